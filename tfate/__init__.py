@@ -1,0 +1,3 @@
+"""Aspect term extraction for reviews: raw text in, exact offsets out."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,7 @@
+"""Readers and writers of records, one module a format."""
+
+from tfate.formats.reading import read_records, read_texts
+from tfate.formats.streams import open_text
+from tfate.formats.writing import WRITERS, write_records
+
+__all__ = ["WRITERS", "open_text", "read_records", "read_texts", "write_records"]

@@ -1,0 +1,95 @@
+"""The `tfate` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from tfate import __version__
+from tfate.cli.terminal import harmless
+from tfate.errors import TfateError
+
+COMMANDS = {
+    "train": ("tfate.cli.train", "train a model and export it"),
+    "extract": ("tfate.cli.extract", "find the aspect terms in texts"),
+    "evaluate": ("tfate.cli.evaluate", "score a model on labelled texts"),
+    "score": ("tfate.cli.score", "score a file of predictions against gold labels"),
+    "convert": ("tfate.cli.convert", "write a file's records in another format"),
+    "train-parser": ("tfate.cli.train_parser", "train the built-in constituent parser"),
+}
+
+USER_ERROR = 2
+# What a shell reports for a process ended by SIGINT and by SIGPIPE.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    try:
+        args = _parser(arguments[0] if arguments else None).parse_args(arguments)
+        with _log_to_stderr():
+            args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits, and would complain then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (TfateError, OSError) as error:
+        print(f"tfate: error: {harmless(_describe(error))}", file=sys.stderr)
+        return USER_ERROR
+    return 0
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    """Build the parser, importing only the chosen command so that the others cost nothing."""
+    parser = argparse.ArgumentParser(prog="tfate", description="Find what reviews talk about.")
+    parser.add_argument("--version", action="version", version=f"tfate {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        if name == chosen:
+            module = importlib.import_module(module_name)
+            command.description = module.__doc__
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        prefix = "tfate: warning: " if record.levelno >= logging.WARNING else ""
+        return prefix + super().format(record)
+
+
+@contextmanager
+def _log_to_stderr() -> Iterator[None]:
+    """Show tfate's log once, even after a library has given the root logger a handler."""
+    logger = logging.getLogger("tfate")
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_Formatter())
+    level, propagate = logger.level, logger.propagate
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+        logger.propagate = propagate

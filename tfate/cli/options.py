@@ -1,0 +1,32 @@
+"""The options that several commands share."""
+
+import argparse
+from pathlib import Path
+
+from tfate.formats import WRITERS
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        required=True,
+        metavar="DIR",
+        help="a trained model's folder (for its newest version), or one version in it",
+    )
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--output", type=Path, metavar="FILE", help="where to write (default: standard output)"
+    )
+    parser.add_argument(
+        "--format", choices=WRITERS, help="default: by the suffix of --output, or else jsonl"
+    )
+
+
+def add_trust_offsets(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--trust-offsets",
+        action="store_true",
+        help="go on where a labelled term differs from the text that its offsets mark",
+    )

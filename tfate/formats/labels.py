@@ -78,7 +78,7 @@ def _distinct(labels: Iterable[Aspect], text: str) -> tuple[Aspect, ...]:
         by_span.setdefault((label.start, label.end), []).append(label)
     aspects = []
     for (start, end), repeats in sorted(by_span.items()):
-        sentiments = {label.sentiment for label in repeats if label.sentiment}
+        sentiments = {(label.sentiment or "").strip().lower() for label in repeats} - {""}
         sentiment = "conflict" if len(sentiments) > 1 else next(iter(sentiments), None)
         aspects.append(replace(repeats[0], term=text[start:end], sentiment=sentiment))
     return tuple(aspects)

@@ -128,7 +128,7 @@ class _Sentences(ContentHandler):
                 start=int(attrs["from"]),
                 end=int(attrs["to"]),
                 confidence=float(attrs["confidence"]) if "confidence" in attrs else None,
-                sentiment=attrs.get("polarity") or None,
+                sentiment=attrs.get("polarity"),
             )
         except (KeyError, ValueError) as error:
             raise self.error(

@@ -34,8 +34,7 @@ def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
     with ExitStack() as stack:
         try:
             if str(path) == "-":
-                stream = io.BufferedReader(cast(io.RawIOBase, sys.stdin.buffer))
-                stack.callback(stream.detach)
+                stream = cast(io.BufferedReader, sys.stdin.buffer)
             else:
                 stream = stack.enter_context(Path(path).open("rb"))
         except OSError as error:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from tfate.spans import Constituent
 
 _ZERO_WIDTH_SPACE = "\u200b"
+_EMOJI_STYLES = "\ufe0e\ufe0f"
 
 
 def is_visible(character: str) -> bool:
@@ -18,23 +19,26 @@ class VisibleText:
 
     def __init__(self, raw: str) -> None:
         characters: list[str] = []
-        self._origins: list[int] = []
+        self._starts: list[int] = []
+        self._ends: list[int] = []
         parted = False
         for index, character in enumerate(raw):
-            if not is_visible(character):
-                parted = parted or character.isspace() or character == _ZERO_WIDTH_SPACE
-                continue
-            if parted and characters:
-                characters.append(" ")
-                self._origins.append(index - 1)
-            characters.append(character)
-            self._origins.append(index)
-            parted = False
+            if character in _EMOJI_STYLES:
+                # It belongs to the emoji before it. spaCy would join it to the next full stop.
+                if characters and not parted:
+                    self._ends[-1] = index + 1
+            elif is_visible(character):
+                added = " " + character if parted and characters else character
+                characters += added
+                self._starts += [index] * len(added)
+                self._ends += [index + 1] * len(added)
+                parted = False
+            elif character.isspace() or character == _ZERO_WIDTH_SPACE:
+                parted = True
         self.text = "".join(characters)
 
     def restore(self, phrases: Iterable[Constituent]) -> list[Constituent]:
         """Return phrases of `text` as sorted, distinct phrases of the untouched text."""
-        origins = self._origins
         return sorted(
-            {Constituent(origins[p.start], origins[p.end - 1] + 1, p.label) for p in phrases}
+            {Constituent(self._starts[p.start], self._ends[p.end - 1], p.label) for p in phrases}
         )

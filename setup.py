@@ -1,0 +1,70 @@
+"""Package metadata. Settings for the linters and for pytest are in pyproject.toml."""
+
+import re
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+ROOT = Path(__file__).parent
+README = ROOT / "README.md"
+(VERSION,) = re.findall(
+    r'^__version__ = "(.+)"$', (ROOT / "tfate/__init__.py").read_text(encoding="utf-8"), re.M
+)
+
+SPACY = ["spacy>=3.8,<4"]
+BENEPAR = [*SPACY, "benepar>=0.2,<0.3", "transformers>=4.40,<5"]
+TEST = [*BENEPAR, "pytest>=8", "setuptools>=77"]
+DEV = [*TEST, "import-linter>=2", "mypy", "ruff", "types-PyYAML"]
+
+setup(
+    name="tfate",
+    version=VERSION,
+    description="Aspect term extraction for reviews in TensorFlow: raw text in, exact offsets out",
+    long_description=README.read_text(encoding="utf-8") if README.exists() else "",
+    long_description_content_type="text/markdown",
+    license_expression="Apache-2.0",
+    license_files=["LICENSE"],
+    keywords=["aspect extraction", "reviews", "sequence tagging", "tensorflow", "keras"],
+    classifiers=[
+        "Development Status :: 3 - Alpha",
+        "Intended Audience :: Developers",
+        "Intended Audience :: Science/Research",
+        "Programming Language :: Python :: 3",
+        "Programming Language :: Python :: 3.11",
+        "Topic :: Text Processing :: Linguistic",
+        "Typing :: Typed",
+    ],
+    python_requires=">=3.11",
+    packages=[
+        *find_packages(include=["tfate", "tfate.*", "exporters", "exporters.*"]),
+        "tfate.configs",
+    ],
+    package_dir={"tfate.configs": "configs"},
+    package_data={"tfate": ["py.typed", "data/**/*"], "tfate.configs": ["**/*.yaml"]},
+    include_package_data=False,
+    install_requires=[
+        "defusedxml>=0.7",
+        "huggingface_hub>=0.34",
+        "keras>=3.15,<3.16",  # 3.16 breaks `import keras_hub`.
+        "keras-hub>=0.32,<0.33",
+        "numpy>=1.26",
+        "platformdirs>=4",
+        "pydantic>=2.7,<3",
+        "pyyaml>=6",
+        "safetensors>=0.4",
+        "tensorboard>=2.20",
+        "tensorflow==2.21.*",  # The last release with a matching Serving API.
+        "tensorflow-serving-api==2.21.*",
+        "tensorflow-text==2.21.*",
+        "tokenizers<1",  # 1.0 breaks KerasHub's byte-pair tokenizers.
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        "gpu": ["tensorflow[and-cuda]==2.21.*"],
+        "spacy": SPACY,
+        "benepar": BENEPAR,
+        "test": TEST,
+        "dev": DEV,
+    },
+    entry_points={"console_scripts": ["tfate = tfate.cli:main"]},
+)

@@ -30,3 +30,13 @@ def add_trust_offsets(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="go on where a labelled term differs from the text that its offsets mark",
     )
+
+
+def add_set(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="override a config key, as in training.epochs=3; may be repeated",
+    )

@@ -13,7 +13,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from tfate.errors import DataError, ModelError, TfateError
+from tfate.errors import DataError, ModelError
+from tfate.extras import load_spacy
 from tfate.lattice.visible import VisibleText
 from tfate.spans import Constituent
 
@@ -37,20 +38,7 @@ class SpacyParser:
     """Constituents from a spaCy pipeline, given by its package name or its folder."""
 
     def __init__(self, pipeline: str = "en_core_web_md") -> None:
-        try:
-            import spacy
-        except ImportError as error:
-            raise TfateError(
-                f"spaCy cannot be imported ({error}). Install the spacy extra: "
-                'pip install ".[spacy]" in a clone of tfate.'
-            ) from error
-        try:
-            self._nlp = spacy.load(pipeline, exclude=["ner", "lemmatizer"])
-        except (OSError, ValueError) as error:
-            raise ModelError(
-                f"Cannot load the spaCy pipeline {pipeline!r}. Give a pipeline's folder, or "
-                f"install one: python -m spacy download en_core_web_md. spaCy said: {error}"
-            ) from error
+        self._nlp = load_spacy(pipeline, exclude=["ner", "lemmatizer"])
         metas = map(self._nlp.get_pipe_meta, self._nlp.pipe_names)
         if not {"token.dep", "token.tag"} <= {name for meta in metas for name in meta.assigns}:
             raise ModelError(

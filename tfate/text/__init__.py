@@ -1,0 +1,1 @@
+"""Text as TensorFlow stages: words, sentences, windows and word vectors."""

@@ -1,0 +1,1 @@
+"""Input pipelines, the fitting loop, and the runs that train taggers and parsers."""

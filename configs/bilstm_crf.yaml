@@ -1,0 +1,10 @@
+# A BiLSTM-CRF on frozen word vectors: CL-LSTM without its lattice.
+vectors:
+  - {source: hub, name: sentence-transformers/all-MiniLM-L6-v2}
+  - {source: shape}
+model:
+  tagger: bilstm
+  units: 150
+  head: crf
+training:
+  epochs: 20

@@ -1,0 +1,62 @@
+"""Writing a SavedModel that the server can load, and proving that it does."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from exporters.session import Session
+from exporters.warmup import Request, read_warmup, write_warmup
+
+_KEY = "weights/{}/.ATTRIBUTES/VARIABLE_VALUE"
+
+
+class ExportError(RuntimeError):
+    """A written model does not behave as the one it was written from."""
+
+
+def save(
+    folder: Path,
+    signatures: Mapping[str, Any],
+    weights: Mapping[str, tf.Variable],
+    resources: Iterable[Any],
+    requests: Iterable[Request],
+) -> Session:
+    """Write concrete functions to `folder`, check the result, and return it loaded.
+
+    The check replays `requests`, which become the warm-up file, against the functions themselves.
+    Names in `weights` must hold no "/" or ".", which checkpoints respell.
+    """
+    # Bare variables are tracked, never a Keras model: that loads in Python but not in the server.
+    root = tf.Module()
+    root.weights = dict(weights)
+    root.resources = list(resources)
+    tf.saved_model.save(root, str(folder), signatures=dict(signatures))
+    write_warmup(folder, requests)
+    session = Session(folder)
+    for signature, inputs in read_warmup(folder):
+        served = session.run(inputs, signature)
+        tensors = {name: tf.constant(values) for name, values in inputs.items()}
+        for name, expected in signatures[signature](**tensors).items():
+            if not _same(served[name], expected.numpy()):
+                raise ExportError(f"Once saved, {signature} gives other {name} for {inputs}.")
+    return session
+
+
+def read_weights(version: Path) -> dict[str, np.ndarray]:
+    """Return the `weights` that `save` was given, by name."""
+    reader = tf.train.load_checkpoint(str(version / "variables" / "variables"))
+    prefix, suffix = _KEY.split("{}")
+    return {
+        key.removeprefix(prefix).removesuffix(suffix): reader.get_tensor(key)
+        for key in reader.get_variable_to_shape_map()
+        if key.startswith(prefix)
+    }
+
+
+def _same(served: np.ndarray, expected: np.ndarray) -> bool:
+    if served.shape == expected.shape and served.dtype.kind == "f":
+        return np.allclose(served, expected, atol=1e-3)
+    return np.array_equal(served, expected)

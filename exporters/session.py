@@ -1,0 +1,29 @@
+"""Running a SavedModel as TensorFlow Serving does: a graph in a session, with no Python objects."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import tensorflow as tf
+
+DEFAULT_SIGNATURE = "serving_default"
+
+
+class Session:
+    """One loaded version. `run` may be called from several threads."""
+
+    def __init__(self, version: Path) -> None:
+        self._session = tf.compat.v1.Session(graph=tf.Graph())
+        with self._session.graph.as_default():
+            graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(version))
+        self._signatures = dict(graph.signature_def)
+
+    def run(
+        self, inputs: Mapping[str, np.ndarray], signature: str = DEFAULT_SIGNATURE
+    ) -> dict[str, np.ndarray]:
+        """Return all the outputs of a signature."""
+        ports = self._signatures[signature]
+        return self._session.run(
+            {name: port.name for name, port in ports.outputs.items()},
+            {port.name: inputs[name] for name, port in ports.inputs.items()},
+        )

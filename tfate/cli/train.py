@@ -1,0 +1,75 @@
+"""Train a model, export it as a new version, and score that export on raw text."""
+
+import argparse
+import json
+import logging
+from pathlib import Path
+
+from tfate import datasets
+from tfate.cli import options
+from tfate.config import Config, find_config, load_settings
+from tfate.errors import ConfigError
+from tfate.runtime import load_tensorflow
+from tfate.training.plan import make_plan
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--config", required=True, help="a YAML file, or a shipped config such as cl_lstm"
+    )
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--data", choices=datasets.NAMES, help="a named set (default: sample)")
+    source.add_argument("--train", metavar="FILE", help="labelled texts to learn from")
+    parser.add_argument("--validation", metavar="FILE", help="default: held out of training")
+    parser.add_argument("--test", metavar="FILE", help="labelled texts to score the export on")
+    options.add_set(parser)
+    parser.add_argument("--seed", type=int, metavar="N", help="short for --set training.seed=N")
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="default: saved_models/<the config's name>"
+    )
+    parser.add_argument("--summary", action="store_true", help="print the Keras summary and stop")
+    options.add_trust_offsets(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    path = find_config(args.config)
+    config = load_settings(Config, path, [*args.set, *_overrides(args)])
+    out = args.out or Path("saved_models", path.stem)
+    if out.is_file() or (out / "saved_model.pb").exists():
+        raise ConfigError(f"--out {out} is a file or one version. Give a folder for versions.")
+    plan = make_plan(config)
+    load_tensorflow()
+    from tfate.training.run import assemble, train
+
+    if args.summary:
+        assemble(plan).model.summary(line_length=110)
+        return
+    logger.info(", ".join(f"{split}: {len(each)} texts" for split, each in plan.records.items()))
+    version, scores = train(plan, out)
+    shown = "test" if "test" in scores else "validation"
+    for name, each in scores.items():
+        if name.startswith(shown):
+            how = "raw text" if name == shown else f"constituents from {_source(config)}"
+            print(f"The export on the {shown} split, given {how}:\n{each.table()}\n")
+    print(f"Exported {version}")
+
+
+def _overrides(args: argparse.Namespace) -> list[str]:
+    """Return the flags as config overrides. A flag that names data replaces the config's files."""
+    flags = {}
+    if args.data or args.train:
+        flags = {f"data.{split}": None for split in datasets.SPLITS}
+    given = {
+        "data.name": args.data,
+        **{f"data.{split}": getattr(args, split) for split in datasets.SPLITS},
+        "data.trust_offsets": args.trust_offsets or None,
+        "training.seed": args.seed,
+    }
+    flags |= {key: value for key, value in given.items() if value is not None}
+    return [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in flags.items()]
+
+
+def _source(config: Config) -> str:
+    return config.lattice.source if config.lattice else ""

@@ -1,0 +1,33 @@
+"""Settings: their schema, and reading them from YAML. `docs/configuration.md` lists every key."""
+
+from tfate.config.loading import find_config, load_settings, parse_settings
+from tfate.config.schema import (
+    Config,
+    DataSettings,
+    LatticeSettings,
+    ModelSettings,
+    ParserConfig,
+    ParserModelSettings,
+    SourceSettings,
+    TeacherSettings,
+    TextSettings,
+    TrainingSettings,
+    VectorSettings,
+)
+
+__all__ = [
+    "Config",
+    "DataSettings",
+    "LatticeSettings",
+    "ModelSettings",
+    "ParserConfig",
+    "ParserModelSettings",
+    "SourceSettings",
+    "TeacherSettings",
+    "TextSettings",
+    "TrainingSettings",
+    "VectorSettings",
+    "find_config",
+    "load_settings",
+    "parse_settings",
+]

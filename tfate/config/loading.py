@@ -1,0 +1,170 @@
+"""Reading settings from YAML files and `--set` overrides."""
+
+import difflib
+import re
+import typing
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from tfate.errors import ConfigError
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+class _Loader(yaml.SafeLoader):
+    """Reads `1e-4` as a number, and refuses a key given twice."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(
+                        problem=f"the key {key.value} is given twice", problem_mark=key.start_mark
+                    )
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"^[-+]?\d+\.?\d*[eE][-+]?\d+$"), list("-+0123456789")
+)
+
+
+def shipped_configs() -> dict[str, Path]:
+    """Return the configs that come with tfate, by names such as `cl_lstm` and `paper/cl_lstm`."""
+    package = Path(__file__).parents[1]
+    folder = package / "configs" if (package / "configs").is_dir() else package.parent / "configs"
+    paths = sorted(folder.rglob("*.yaml"))
+    return {path.relative_to(folder).with_suffix("").as_posix(): path for path in paths}
+
+
+def find_config(name: str | Path) -> Path:
+    """Return the file `name`, or else the shipped config of that name."""
+    if Path(name).is_file():
+        return Path(name)
+    shipped = shipped_configs()
+    if str(name) not in shipped:
+        raise ConfigError(f"{name}: no such config. Give a file, or one of: {', '.join(shipped)}.")
+    return shipped[str(name)]
+
+
+def load_settings(schema: type[Schema], path: Path, overrides: Iterable[str] = ()) -> Schema:
+    """Read a YAML file and apply `key.path=value` overrides to it."""
+    values = _parse_yaml(path.read_bytes(), str(path))
+    if not isinstance(values, dict):
+        raise ConfigError(f"{path}: expected `key: value` settings. Start from a shipped config.")
+    return parse_settings(schema, values, overrides, path)
+
+
+def parse_settings(
+    schema: type[Schema],
+    values: dict[str, Any],
+    overrides: Iterable[str] = (),
+    path: Path | None = None,
+) -> Schema:
+    """Check `values`, which came from `path` if that is given, after applying the overrides."""
+    overridden = [_override(values, override) for override in overrides]
+    try:
+        return schema.model_validate(values)
+    except ValidationError as error:
+        # A misspelt key also causes a missing one; the misspelling is the news.
+        detail = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        keys, siblings = _walk(schema, detail["loc"])
+        place = "the settings"
+        if any(keys == other[: len(keys)] for other in overridden):
+            place = "the command line"
+        elif path:
+            place = f"{path}, line {_line(path, keys)}"
+        raise ConfigError(f"{place}: {_explain(detail, keys, siblings)}") from error
+
+
+def _parse_yaml(source: bytes | str, name: str) -> Any:
+    try:
+        return yaml.load(source, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise ConfigError(f"{name}{line}: not valid YAML: {error.problem}.") from error
+    except yaml.YAMLError as error:
+        raise ConfigError(f"{name}: this is not a YAML file in UTF-8.") from error
+
+
+def _override(values: dict[str, Any], override: str) -> list[str]:
+    dotted, equals, text = override.partition("=")
+    keys = dotted.strip().split(".")
+    if not equals or not all(keys):
+        raise ConfigError(f"--set {override}: expected key.path=value, as in training.epochs=3.")
+    node: Any = values
+    for depth, key in enumerate(keys, 1):
+        index: int | str = key
+        if isinstance(node, list) and key.isdecimal() and int(key) < len(node):
+            index = int(key)
+        elif isinstance(node, dict):
+            node.setdefault(key, None)
+        else:
+            raise ConfigError(f"--set {override}: {'.'.join(keys[: depth - 1])} has no {key}.")
+        if depth == len(keys):
+            node[index] = _parse_yaml(text, f"--set {override}")
+        elif node[index] is None:
+            node[index] = {}
+        node = node[index]
+    return keys
+
+
+def _walk(schema: type[BaseModel], location: Iterable[int | str]) -> tuple[list[str], list[str]]:
+    """Return the keys of an error's location, and the keys that are valid beside the last."""
+    keys: list[str] = []
+    fields: Mapping[str, Any] = schema.model_fields
+    siblings = list(fields)
+    for step in location:
+        if isinstance(step, str):
+            if not fields:  # pydantic goes on to name the members of a union
+                break
+            siblings = list(fields)
+            fields = _fields(fields[step].annotation) if step in fields else {}
+        keys.append(str(step))
+    return keys, siblings
+
+
+def _fields(annotation: Any) -> Mapping[str, Any]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation.model_fields
+    return next(filter(None, map(_fields, typing.get_args(annotation))), {})
+
+
+def _line(path: Path, keys: list[str]) -> int:
+    node = yaml.compose(path.read_bytes(), _Loader)
+    line = node.start_mark.line
+    for key in keys:
+        children = {}
+        if isinstance(node, yaml.MappingNode):
+            children = {str(name.value): (name, value) for name, value in node.value}
+        elif isinstance(node, yaml.SequenceNode):
+            children = {str(index): (value, value) for index, value in enumerate(node.value)}
+        if key not in children:
+            break
+        name, node = children[key]
+        line = name.start_mark.line
+    return int(line) + 1
+
+
+def _explain(detail: ErrorDetails, keys: list[str], siblings: list[str]) -> str:
+    dotted = ".".join(keys)
+    if detail["type"] == "extra_forbidden":
+        close = difflib.get_close_matches(keys[-1].lower(), siblings, n=1)
+        if close:
+            return f"unknown key {dotted}. Did you mean {'.'.join([*keys[:-1], close[0]])}?"
+        return f"unknown key {dotted}. The keys here are {', '.join(siblings)}."
+    if detail["type"] == "missing":
+        return f"{dotted} is missing."
+    if detail["type"] == "value_error":
+        return f"{dotted}: {detail['ctx']['error']}."
+    if dotted == "format":
+        return f"format {detail['input']!r} is not one that this release reads. Upgrade tfate."
+    wanted = "should hold keys" if detail["type"] == "model_type" else detail["msg"]
+    return f"{dotted} {wanted.removeprefix('Input ')}, but is {detail['input']!r}."

@@ -1,0 +1,25 @@
+"""Choosing among the sources of constituents that run outside the graph."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from tfate.config import SourceSettings
+from tfate.lattice.benepar import BeneparParser
+from tfate.lattice.dependencies import SpacyParser
+from tfate.lattice.files import ParseFile
+from tfate.spans import Constituent
+
+
+class Source(Protocol):
+    def parse(self, texts: Sequence[str]) -> list[list[Constituent] | None]:
+        """Return each text's constituents, or None for a text that the source lacks."""
+
+
+def open_source(settings: SourceSettings) -> Source:
+    """Return the spaCy, benepar or file source. `~` and `$VARIABLES` in files are expanded."""
+    if settings.source == "file":
+        return ParseFile(*(Path(os.path.expandvars(name)).expanduser() for name in settings.files))
+    parser = {"spacy": SpacyParser, "benepar": BeneparParser}[settings.source]
+    return parser(settings.name) if settings.name else parser()

@@ -1,0 +1,112 @@
+"""Writing a pipeline as a version folder, and rebuilding it from that folder alone."""
+
+import json
+import platform
+from collections.abc import Callable, Mapping
+from importlib.metadata import version as package_version
+from pathlib import Path
+from typing import Any
+
+import tensorflow as tf
+
+import tfate
+from exporters import saved_model
+from exporters.session import DEFAULT_SIGNATURE, Session
+from exporters.versions import publish
+from exporters.warmup import Request
+from tfate.config import Config
+from tfate.errors import ModelError
+from tfate.lattice.builtin import SpanParser
+from tfate.models.pipeline import Pipeline
+from tfate.models.tagger import build_tagger
+from tfate.spans import Constituent
+from tfate.tensors import WITH_CONSTITUENTS, constituent_inputs, text_inputs
+from tfate.text.vectors import WordVectors
+from tfate.versions import FORMAT, METADATA_FILE, STAGES_FILE, find_version, read_metadata
+from tfate.weights import assign, model_weights, prefixed, under
+
+_WARMUP_TEXTS = (
+    "The soup was cold, but our waiter was kind. Would go again!",
+    "",
+    "Crème brûlée 🔥 and a battery that lasts",
+    "the keyboard is fine and " * 60,
+)
+
+
+def export(
+    pipeline: Pipeline, base: Path, measure: Callable[[Session], Mapping[str, Any]] = lambda _: {}
+) -> Path:
+    """Write the next version under `base`, and return its folder.
+
+    `measure` gets the model as loaded from disk. What it returns goes into the metadata.
+    """
+    signatures, requests = _signatures(pipeline)
+    weights = prefixed("model", model_weights(pipeline.model))
+    weights |= prefixed("vectors", pipeline.vectors.weights)
+    stages: dict[str, Any] = {"vectors": pipeline.vectors.describe(), "labels": pipeline.labels}
+    if pipeline.parser:
+        weights |= prefixed("parser", pipeline.parser.weights)
+        stages["parser"] = pipeline.parser.describe()
+
+    def write(draft: Path) -> None:
+        session = saved_model.save(draft, signatures, weights, pipeline.vectors.resources, requests)
+        metadata = {
+            "format": FORMAT,
+            "config": pipeline.config.model_dump(),
+            "packages": _packages(),
+            **measure(session),
+        }
+        (draft / STAGES_FILE).write_text(json.dumps(stages, separators=(",", ":")))
+        (draft / METADATA_FILE).write_text(json.dumps(metadata, indent=2) + "\n")
+
+    return publish(base, write)
+
+
+def rebuild(path: str | Path) -> Pipeline:
+    """Return the pipeline of an exported model, with its Keras model. Nothing else is read."""
+    version = find_version(path)
+    try:
+        config = Config(**read_metadata(version)["config"])
+        stages = json.loads((version / STAGES_FILE).read_bytes())
+        weights = saved_model.read_weights(version)
+        vectors = WordVectors.restore(stages["vectors"], under("vectors", weights))
+        parser = None
+        if "parser" in stages:
+            parser = SpanParser.restore(stages["parser"], under("parser", weights))
+        model = build_tagger(config, vectors.width, len(stages["labels"]))
+        assign(model, under("model", weights))
+    except (OSError, KeyError, ValueError, tf.errors.OpError) as error:
+        raise ModelError(f"{version} is damaged and cannot be rebuilt. Copy it again.") from error
+    return Pipeline(config, vectors, parser, stages["labels"], model)
+
+
+def _signatures(pipeline: Pipeline) -> tuple[dict[str, Any], list[Request]]:
+    def trace(**specs: tuple[int, tf.DType]) -> Any:
+        inputs = {
+            name: tf.TensorSpec([None] * rank, dtype, name) for name, (rank, dtype) in specs.items()
+        }
+        return tf.function(pipeline.extract, autograph=False).get_concrete_function(**inputs)
+
+    signatures = {DEFAULT_SIGNATURE: trace(text=(1, tf.string))}
+    batches = (_WARMUP_TEXTS[:1], _WARMUP_TEXTS)
+    requests: list[Request] = [(DEFAULT_SIGNATURE, text_inputs(texts)) for texts in batches]
+    lattice = pipeline.config.lattice
+    if lattice and lattice.source != "builtin":
+        signatures[WITH_CONSTITUENTS] = trace(
+            text=(1, tf.string),
+            constituent_starts=(2, tf.int32),
+            constituent_ends=(2, tf.int32),
+            constituent_labels=(2, tf.string),
+        )
+        parse = constituent_inputs([[Constituent(0, 8, pipeline.labels[0])]])
+        requests.append((WITH_CONSTITUENTS, text_inputs(_WARMUP_TEXTS[:1]) | parse))
+    return signatures, requests
+
+
+def _packages() -> dict[str, str]:
+    return {
+        "python": platform.python_version(),
+        "tfate": tfate.__version__,
+        "tensorflow": tf.__version__,
+        **{name: package_version(name) for name in ("tensorflow-text", "keras", "numpy")},
+    }

@@ -1,0 +1,28 @@
+"""Loading TensorFlow without its start-up chatter."""
+
+import os
+import sys
+
+
+def load_tensorflow() -> None:
+    """Import TensorFlow and TF.Text quietly, unless `TF_CPP_MIN_LOG_LEVEL` asks for their logs."""
+    os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+    if "tensorflow_text" in sys.modules:
+        return
+    quiet = os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "3"
+    # TensorFlow writes its first lines straight to the descriptor, before it reads the log level.
+    sys.stderr.flush()
+    saved = os.dup(2)
+    try:
+        if quiet:
+            with open(os.devnull, "wb") as sink:  # noqa: PTH123
+                os.dup2(sink.fileno(), 2)
+        import tensorflow as tf
+        import tensorflow_text  # noqa: F401  (registers the ops that exported graphs use)
+
+        tf.config.list_physical_devices()
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+    if quiet:
+        tf.get_logger().setLevel("ERROR")

@@ -1,0 +1,40 @@
+"""Between Python values and the tensors of the SavedModel's signatures."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from tfate.spans import Aspect, Constituent
+
+WITH_CONSTITUENTS = "with_constituents"
+
+
+def text_inputs(texts: Sequence[str]) -> dict[str, np.ndarray]:
+    """Return the inputs of `serving_default`. A lone surrogate becomes one "?"."""
+    return {"text": np.array([text.encode(errors="replace") for text in texts], dtype=object)}
+
+
+def constituent_inputs(parses: Sequence[Sequence[Constituent]]) -> dict[str, np.ndarray]:
+    """Return the further inputs of `with_constituents`, padded with empty spans."""
+    shape = (len(parses), max(map(len, parses), default=0))
+    starts, ends = np.zeros(shape, np.int32), np.zeros(shape, np.int32)
+    labels = np.full(shape, b"", dtype=object)
+    for row, parse in enumerate(parses):
+        for column, phrase in enumerate(parse):
+            starts[row, column], ends[row, column] = phrase.start, phrase.end
+            labels[row, column] = phrase.label.encode()
+    return {"constituent_starts": starts, "constituent_ends": ends, "constituent_labels": labels}
+
+
+def read_aspects(texts: Sequence[str], outputs: Mapping[str, np.ndarray]) -> list[list[Aspect]]:
+    """Return each text's aspects from a signature's padded outputs."""
+    columns = [np.asarray(outputs[name]) for name in ("starts", "ends", "confidences")]
+    return [
+        [
+            Aspect(text[start:end], start, end, round(confidence, 4))
+            for start, end, confidence in zip(
+                *(column[row, :count].tolist() for column in columns), strict=True
+            )
+        ]
+        for row, (text, count) in enumerate(zip(texts, np.asarray(outputs["counts"]), strict=True))
+    ]

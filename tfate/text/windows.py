@@ -1,0 +1,103 @@
+"""Overlapping windows over sentences, and running a model on them in bounded memory."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from tfate.text.words import ranges
+
+WORD_BUDGET = 2048
+"""How many words, padding included, a model reads at once."""
+
+
+class Windows(NamedTuple):
+    """Runs of words, each field `int32[W]` and in words of the whole batch.
+
+    A window reads `first:end` and answers for `own_first:own_end`. Every word has one owner.
+    """
+
+    first: tf.Tensor
+    end: tf.Tensor
+    own_first: tf.Tensor
+    own_end: tf.Tensor
+
+    def take(self, rows: tf.Tensor) -> "Windows":
+        """Return the windows at the indices `rows`."""
+        return Windows(*(tf.gather(field, rows) for field in self))
+
+    def grid(self) -> tuple[tf.Tensor, tf.Tensor]:
+        """Return word indices `[W, T]`, valid even on padding, and the mask of real words."""
+        indices = self.first[:, None] + tf.range(tf.reduce_max(self.end - self.first))
+        mask = indices < self.end[:, None]
+        return tf.where(mask, indices, self.first[:, None]), mask
+
+    def scatter(self, flat: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
+        """Return per-word `flat` `[N, ...]` with the owned words of `values` `[W, T, ...]` set."""
+        indices = self.first[:, None] + tf.range(tf.shape(values)[1])
+        owned = tf.where((self.own_first[:, None] <= indices) & (indices < self.own_end[:, None]))
+        return tf.tensor_scatter_nd_update(
+            flat, tf.gather_nd(indices, owned)[:, None], tf.gather_nd(values, owned)
+        )
+
+
+def split_windows(sentence_starts: tf.Tensor, size: int, overlap: int) -> Windows:
+    """Give each sentence one window, or several of `size` words that share `overlap`."""
+    starts, ends = sentence_starts[:-1], sentence_starts[1:]
+    stride = size - overlap
+    counts = tf.maximum(ends - starts - overlap - 1, 0) // stride + 1
+    splits, nth = ranges(tf.zeros_like(counts), counts)
+    sentence = tf.searchsorted(splits[1:], tf.range(tf.size(nth)), side="right")
+    first = tf.gather(starts, sentence) + nth * stride
+    sentence_end = tf.gather(ends, sentence)
+    end = tf.minimum(first + size, sentence_end)
+    return Windows(
+        first=first,
+        end=end,
+        own_first=tf.where(nth == 0, first, first + overlap // 2),
+        own_end=tf.where(end == sentence_end, end, first + stride + overlap // 2),
+    )
+
+
+def chunks(windows: Windows) -> Iterator[tf.Tensor]:
+    """Yield, eagerly, the indices of the windows in each chunk that `map_windows` would read."""
+    lengths, order = _longest_first(windows)
+    done = 0
+    while done < len(order):
+        start, done = done, int(_chunk_end(lengths, done))
+        yield order[start:done]
+
+
+def map_windows(
+    read: Callable[[Windows], dict[str, tf.Tensor]], windows: Windows, flat: dict[str, tf.Tensor]
+) -> dict[str, tf.Tensor]:
+    """Fill the per-word tensors `flat` from what `read` returns for chunks of the windows.
+
+    Windows go longest first, in chunks of similar length and at most `WORD_BUDGET` words.
+    """
+    lengths, order = _longest_first(windows)
+
+    def step(done: tf.Tensor, flat: dict[str, tf.Tensor]) -> tuple[tf.Tensor, dict[str, tf.Tensor]]:
+        end = _chunk_end(lengths, done)
+        chunk = windows.take(order[done:end])
+        values = read(chunk)
+        return end, {name: chunk.scatter(flat[name], values[name]) for name in flat}
+
+    return tf.while_loop(
+        lambda done, _: done < tf.size(order),
+        step,
+        (tf.constant(0), flat),
+        shape_invariants=(tf.TensorShape([]), {name: each.shape for name, each in flat.items()}),
+        parallel_iterations=1,
+    )[1]
+
+
+def _longest_first(windows: Windows) -> tuple[tf.Tensor, tf.Tensor]:
+    return tf.math.top_k(windows.end - windows.first, tf.size(windows.first))
+
+
+def _chunk_end(lengths: tf.Tensor, start: tf.Tensor) -> tf.Tensor:
+    longest = lengths[start]
+    padding = tf.cumsum(longest - lengths[start : start + WORD_BUDGET // longest])
+    # Past this much padding, a further chunk is cheaper than a wider one.
+    return start + tf.reduce_sum(tf.cast(padding <= WORD_BUDGET // 8, tf.int32))

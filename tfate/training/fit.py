@@ -1,0 +1,105 @@
+"""The training loop, for any Keras model with a per-example loss."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import keras
+import tensorflow as tf
+from tqdm import tqdm
+
+from tfate.config import TrainingSettings
+from tfate.errors import ConfigError
+from tfate.training.batches import Batches
+from tfate.training.progress import Progress, Row
+
+logger = logging.getLogger(__name__)
+
+
+class Schedule(keras.optimizers.schedules.LearningRateSchedule):
+    """A linear warm-up, then a constant rate or a linear decay to zero at step `total`."""
+
+    def __init__(self, settings: TrainingSettings, total: int) -> None:
+        self._settings, self._total = settings, total
+
+    def __call__(self, step: Any) -> Any:
+        step = keras.ops.cast(step, "float32")
+        warmup = int(self._settings.warmup * self._total)
+        decays = self._settings.schedule == "linear"
+        later = (self._total - step) / (self._total - warmup) if decays else 1.0
+        return self._settings.learning_rate * keras.ops.minimum((step + 1) / (warmup + 1), later)
+
+
+def fit(
+    model: keras.Model,
+    losses: Callable[..., tf.Tensor],
+    batches: Batches,
+    validate: Callable[[], float] | None,
+    settings: TrainingSettings,
+    strategy: tf.distribute.Strategy,
+    folder: Path,
+) -> list[Row]:
+    """Train `model`, leave the selected weights in it, and return a row for each epoch.
+
+    Args:
+        model: built under `building` with the same settings and strategy.
+        losses: maps the members of a batch to each example's loss.
+        batches: the training data.
+        validate: returns the model's present F1, if there is validation data.
+        folder: gets the logs and the checkpoint. A checkpoint found there is resumed.
+    """
+    steps = batches.per_epoch(settings)
+    with strategy.scope():
+        optimizer = _optimizer(settings, steps * settings.epochs)
+        optimizer.build(model.trainable_weights)
+    state = [*model.variables, *optimizer.variables]
+    progress = Progress(settings, model.trainable_weights, state, folder)
+    if progress.history:
+        logger.info("Resuming after epoch %d, from %s", len(progress.history), folder)
+
+    def learn(*batch: Any) -> tf.Tensor:
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_sum(losses(*batch))
+            scaled = optimizer.scale_loss(loss / settings.batch_size)
+        optimizer.apply(tape.gradient(scaled, model.trainable_weights), model.trainable_weights)
+        return loss
+
+    @tf.function(autograph=False)
+    def step(iterator: Any) -> tf.Tensor:
+        return strategy.reduce("sum", strategy.run(learn, next(iterator)), axis=None)
+
+    if not progress.finished:
+        dataset = batches.dataset(settings, len(progress.history))
+        iterator = iter(strategy.experimental_distribute_dataset(dataset))
+    while not progress.finished:
+        epoch, began = len(progress.history) + 1, time.monotonic()
+        title = f"epoch {epoch}/{settings.epochs}"
+        bar = tqdm(range(steps), title, leave=False, disable=None, unit=" batches")
+        loss = sum(float(step(iterator)) for _ in bar) / len(batches.lengths)
+        if not math.isfinite(loss):
+            raise ConfigError(f"The loss is {loss} in {title}. Lower training.learning_rate.")
+        row = {"epoch": epoch, "loss": loss, "seconds": time.monotonic() - began}
+        shown = ""
+        if validate:
+            row["validation_f1"] = validate()
+            shown = f", validation F1 {100 * row['validation_f1']:.2f}"
+        progress.add(row)
+        logger.info("%s: loss %.3f%s, %.1f s", title, loss, shown, row["seconds"])
+    if len(progress.history) < settings.epochs:
+        logger.info("Stopped early: no better validation F1 in %d epochs.", settings.patience)
+    progress.select()
+    return progress.history
+
+
+def _optimizer(settings: TrainingSettings, steps: int) -> keras.optimizers.Optimizer:
+    optimizer = keras.optimizers.Adam(
+        Schedule(settings, steps),
+        weight_decay=settings.weight_decay or None,
+        global_clipnorm=settings.clip_norm,
+    )
+    if settings.precision == "mixed_float16":
+        return keras.optimizers.LossScaleOptimizer(optimizer)
+    return optimizer

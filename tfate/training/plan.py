@@ -1,0 +1,72 @@
+"""Reading all that a run needs from disk, so that a bad file fails before TensorFlow loads."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfate.config import Config, LatticeSettings
+from tfate.datasets import SPLITS, load_corpus
+from tfate.errors import DataError
+from tfate.lattice.sources import open_source
+from tfate.spans import MAX_TEXT_LENGTH, Constituent, Record
+
+logger = logging.getLogger(__name__)
+
+Parses = Sequence[Sequence[Constituent]]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A config and its data by split. `parses` is empty unless they come from outside the graph."""
+
+    config: Config
+    records: dict[str, list[Record]]
+    parses: dict[str, Parses]
+    checksums: dict[str, str]
+
+
+def make_plan(config: Config) -> Plan:
+    """Read and check the splits, and have the lattice's source parse them."""
+    data = config.data
+    files = {split: Path(name).expanduser() for split in SPLITS if (name := getattr(data, split))}
+    corpus = load_corpus(
+        name=data.name,
+        holdout=data.holdout,
+        seed=data.seed,
+        trust_offsets=data.trust_offsets,
+        **files,
+    )
+    records = {split: getattr(corpus, split) for split in SPLITS if getattr(corpus, split)}
+    for split in records.keys() - {"test"}:
+        for record in records[split]:
+            if len(record.text) > MAX_TEXT_LENGTH:
+                raise DataError(
+                    f"The {split} text that begins {record.text[:40]!r} has {len(record.text):,} "
+                    f"characters, and a model reads {MAX_TEXT_LENGTH:,}. Split it."
+                )
+    config.training.check_validation("validation" in records)
+    parses = {}
+    if config.lattice and config.lattice.source != "builtin":
+        parses = _parse(config.lattice, records)
+    return Plan(config, records, parses, corpus.checksums)
+
+
+def _parse(lattice: LatticeSettings, records: dict[str, list[Record]]) -> dict[str, Parses]:
+    source = open_source(lattice)
+    parses: dict[str, Parses] = {}
+    for split, members in records.items():
+        found = source.parse([record.text for record in members])
+        absent = [r.text for r, parse in zip(members, found, strict=True) if parse is None]
+        if len(absent) == len(members):
+            raise DataError(
+                f"No {split} text is in {', '.join(lattice.files)}. "
+                "Add that split's parses to lattice.files."
+            )
+        if absent:
+            logger.warning(
+                "%s: %d text(s) have no parse and get no constituents, first %r.",
+                *(split, len(absent), absent[0][:60]),
+            )
+        parses[split] = [parse or [] for parse in found]
+    return parses

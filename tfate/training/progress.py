@@ -1,0 +1,97 @@
+"""What a run has done so far: its logs, the weights it has selected, and its checkpoint."""
+
+import csv
+import hashlib
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from tfate.config import TrainingSettings
+from tfate.files import atomic
+
+CHECKPOINT = "checkpoint.npz"
+Row = dict[str, float]
+
+
+def run_folder(parent: Path, *identity: Any) -> Path:
+    """Return the log folder of an unfinished run, which the same JSON `identity` finds again."""
+    key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+    return parent / f"unfinished-{key[:12]}"
+
+
+class Progress:
+    """The `history` of a run, one row an epoch.
+
+    `state` is every variable that training changes. If `folder` has a checkpoint, it is restored.
+    """
+
+    def __init__(
+        self,
+        settings: TrainingSettings,
+        weights: Sequence[keras.Variable],
+        state: Sequence[keras.Variable],
+        folder: Path,
+    ) -> None:
+        self._settings, self._weights, self._state, self._folder = settings, weights, state, folder
+        self.history: list[Row] = []
+        self._kept: list[np.ndarray] = []
+        self._board = tf.summary.create_file_writer(str(folder))
+        if (folder / CHECKPOINT).exists():
+            with np.load(folder / CHECKPOINT) as stored:
+                self.history = json.loads(str(stored["history"]))
+                arrays = [stored[f"arr_{index}"] for index in range(len(stored) - 1)]
+            for variable, array in zip(state, arrays, strict=False):
+                variable.assign(array)
+            self._kept = arrays[len(state) :]
+
+    @property
+    def finished(self) -> bool:
+        """Whether the epochs, or the patience, have run out."""
+        done, patience = len(self.history), self._settings.patience
+        return done >= self._settings.epochs or bool(patience and done - self._best >= patience)
+
+    @property
+    def _best(self) -> int:
+        """The first epoch, counted from 1, with the highest validation F1."""
+        return (
+            int(np.argmax([row["validation_f1"] for row in self.history])) + 1
+            if self.history
+            else 0
+        )
+
+    def add(self, row: Row) -> None:
+        """Record an epoch, so that a run killed from now on resumes after it."""
+        self.history.append(row)
+        self._keep()
+        arrays = [variable.numpy() for variable in self._state] + self._kept
+        with atomic(self._folder / CHECKPOINT) as draft:
+            np.savez(draft, *arrays, history=json.dumps(self.history))
+        with atomic(self._folder / "history.csv") as draft, draft.open("w", newline="") as stream:
+            writer = csv.DictWriter(stream, row)
+            writer.writeheader()
+            writer.writerows(self.history)
+        with self._board.as_default(len(self.history)):
+            for name in sorted(row.keys() - {"epoch"}):
+                tf.summary.scalar(name, row[name])
+        self._board.flush()
+
+    def select(self) -> None:
+        """Give the model the weights that `training.select` asks for."""
+        for weight, array in zip(self._weights, self._kept, strict=False):
+            weight.assign(array)
+
+    def _keep(self) -> None:
+        settings, done = self._settings, len(self.history)
+        averaged = done - settings.epochs + math.ceil(settings.average_share * settings.epochs)
+        if settings.select == "best" and done == self._best:
+            self._kept = [weight.numpy() for weight in self._weights]
+        elif settings.select == "average" and averaged > 0:
+            now = [weight.numpy() for weight in self._weights]
+            pairs = zip(self._kept or now, now, strict=True)
+            self._kept = [mean + (array - mean) / averaged for mean, array in pairs]

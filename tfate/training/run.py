@@ -1,0 +1,157 @@
+"""One training run of a tagger, from a plan to an exported version."""
+
+import itertools
+import logging
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from exporters.session import Session
+from tfate.config import LatticeSettings
+from tfate.errors import ConfigError
+from tfate.extractor import Extractor, annotate_batch
+from tfate.lattice.builtin import SpanParser
+from tfate.models.pipeline import Pipeline, Tensors
+from tfate.models.storage import export
+from tfate.models.tagger import build_tagger
+from tfate.scoring import Scores, score
+from tfate.tensors import text_inputs
+from tfate.text.tables import load_table
+from tfate.text.vectors import WordVectors
+from tfate.text.words import split_words
+from tfate.training.devices import building, choose_strategy
+from tfate.training.examples import Examples
+from tfate.training.fit import fit
+from tfate.training.plan import Parses, Plan
+from tfate.training.progress import CHECKPOINT, Row, run_folder
+
+logger = logging.getLogger(__name__)
+
+OWN_CONSTITUENTS = "_with_constituents"
+"""Ends the name of a score that was taken with the training source's constituents."""
+
+
+def assemble(plan: Plan) -> Pipeline:
+    """Return the untrained pipeline of a plan."""
+    config = plan.config
+    texts = text_inputs([record.text for record in plan.records["train"]])["text"]
+    needed = {word.decode() for word in split_words(tf.constant(texts)).words.numpy()}
+    vectors = WordVectors([load_table(settings, needed) for settings in config.vectors])
+    parser, labels = None, []
+    if config.lattice:
+        parser = SpanParser.load(config.lattice.parser)
+        labels = _kept_labels(config.lattice, plan, parser.settings.labels)
+    model = build_tagger(config, vectors.width, len(labels))
+    return Pipeline(config, vectors, parser, labels, model)
+
+
+def train(plan: Plan, out: Path) -> tuple[Path, dict[str, Scores]]:
+    """Train, export a new version under `out`, and return it with the export's scores by split.
+
+    A run that was killed resumes if it is started again with the same settings and data.
+    """
+    folder = run_folder(out / "logs", plan.config.model_dump(), plan.checksums)
+    pipeline = assemble(plan)
+    folder.mkdir(parents=True, exist_ok=True)
+    history, faults = fit_pipeline(pipeline, plan, folder)
+    scores: dict[str, Scores] = {}
+
+    def measure(session: Session) -> dict[str, Any]:
+        scores.update(_score_export(session, pipeline, plan))
+        return {
+            "data": {"checksums": plan.checksums, "unreachable_spans": faults},
+            "epochs": len(history),
+            "scores": {name: each.to_dict() for name, each in scores.items()},
+        }
+
+    logger.info("Exporting")
+    version = export(pipeline, out, measure)
+    (folder / CHECKPOINT).unlink()
+    logs = folder.with_name(version.name)
+    # The logs of a version that was deleted may still hold the number.
+    folder.rename(folder.with_name(_unused(logs)))
+    return version, scores
+
+
+def fit_pipeline(
+    pipeline: Pipeline, plan: Plan, folder: Path
+) -> tuple[list[Row], dict[str, dict[str, int]]]:
+    """Train `pipeline.model`. Return the history, and each split's counts of unreachable spans."""
+    config = plan.config
+    examples = {
+        split: Examples(pipeline, records, plan.parses.get(split), split)
+        for split, records in plan.records.items()
+    }
+    strategy = choose_strategy(config.training)
+    # The pipeline's own model stays in float32 and on one device, as it is served.
+    with building(config.training, strategy):
+        model = build_tagger(config, pipeline.vectors.width, len(pipeline.labels))
+
+    def losses(inputs: Tensors, tags: tf.Tensor) -> tf.Tensor:
+        scores = model(inputs, training=True)["scores"]
+        return model.get_layer("head").loss(scores, tags, inputs["mask"])
+
+    validate = _validator(model, examples["validation"]) if "validation" in examples else None
+    batches = examples["train"].batches()
+    history = fit(model, losses, batches, validate, config.training, strategy, folder)
+    pipeline.model.set_weights(model.get_weights())
+    return history, {split: each.faults for split, each in examples.items()}
+
+
+def _validator(model: keras.Model, examples: Examples) -> Callable[[], float]:
+    specs = {name: tf.TensorSpec(each.shape, each.dtype) for name, each in model.input.items()}
+    tagger = tf.function(lambda inputs: model(inputs, training=False), [specs], autograph=False)
+    return lambda: score(examples.records, examples.predict(tagger)).f1
+
+
+def _kept_labels(lattice: LatticeSettings, plan: Plan, built_in: Sequence[str]) -> list[str]:
+    offered = list(built_in)
+    if plan.parses:
+        offered = sorted({phrase.label for parse in plan.parses["train"] for phrase in parse})
+    labels = offered if lattice.labels == "all" else list(dict.fromkeys(lattice.labels))
+    if not set(labels) & set(offered):
+        raise ConfigError(
+            f"lattice.labels is {lattice.labels}, but the source {lattice.source} gives "
+            f"{', '.join(offered) or 'no constituents'}. Keep labels that it has."
+        )
+    if absent := [label for label in labels if label not in offered]:
+        logger.warning("The source %s gives no %s.", lattice.source, ", ".join(absent))
+    if unserved := [label for label in labels if label in offered and label not in built_in]:
+        logger.warning(
+            "Raw text will be served without %s, which the built-in parser does not know. "
+            "`tfate train-parser` makes one that does.",
+            ", ".join(unserved),
+        )
+    return labels
+
+
+def _score_export(session: Session, pipeline: Pipeline, plan: Plan) -> dict[str, Scores]:
+    scores = {}
+    train = plan.records["train"]
+    for split, gold in plan.records.items():
+        if split == "train":
+            continue
+        parses = None
+        if pipeline.parser:
+            parses = pipeline.parser.parse([record.text for record in gold], pipeline.config.text)
+        found = list(Extractor(session).annotate(gold))
+        scores[split] = score(gold, found, train=train, constituents=_kept(parses, pipeline))
+        if given := plan.parses.get(split):
+            found = annotate_batch(session, gold, given)
+            own = score(gold, found, train=train, constituents=_kept(given, pipeline))
+            scores[split + OWN_CONSTITUENTS] = own
+    return scores
+
+
+def _kept(parses: Parses | None, pipeline: Pipeline) -> Parses | None:
+    return parses and [
+        [each for each in parse if each.label in pipeline.labels] for parse in parses
+    ]
+
+
+def _unused(path: Path) -> str:
+    names = itertools.chain([path.name], (f"{path.name}-{n}" for n in itertools.count(2)))
+    return next(name for name in names if not path.with_name(name).exists())

@@ -1,0 +1,47 @@
+"""Finding a trained model's version folder, and what it records about itself."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from exporters.versions import versions
+from tfate.errors import ModelError
+
+FORMAT = 1
+METADATA_FILE = "assets.extra/tfate.json"
+STAGES_FILE = "assets.extra/stages.json"
+_GRAPH_FILES = ("saved_model.pb", "variables/variables.index")
+
+
+def find_version(path: str | Path) -> Path:
+    """Return `path` if it is a version folder, or else the newest version in it."""
+    folder = Path(path).expanduser()
+    if not folder.is_dir():
+        raise ModelError(
+            f"{path}: no such model folder. Give the folder that training wrote, or train one: "
+            "tfate train --config cl_lstm"
+        )
+    found = [folder] if (folder / "saved_model.pb").exists() else versions(folder)
+    if not found:
+        raise ModelError(
+            f"{path} holds no model: there is no saved_model.pb, nor a numbered version folder. "
+            "If training was interrupted, run the same command again to resume it."
+        )
+    for name in (METADATA_FILE, *_GRAPH_FILES):
+        if not (found[-1] / name).is_file():
+            raise ModelError(f"{found[-1]} lacks {name}. Copy the whole folder that tfate wrote.")
+    read_metadata(found[-1])
+    return found[-1]
+
+
+def read_metadata(version: Path) -> dict[str, Any]:
+    """Return a version's format, config, data checksums, package versions and scores."""
+    path = version / METADATA_FILE
+    try:
+        metadata = json.loads(path.read_bytes())
+        stored = metadata["format"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"{path} is damaged. Copy the model again.") from error
+    if stored != FORMAT:
+        raise ModelError(f"{version} has format {stored}, which is newer than this tfate. Upgrade.")
+    return dict(metadata)

@@ -1,0 +1,86 @@
+"""Writing cells as a Markdown page, a CSV file and, for sweeps, a plot."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+
+from tfate.experiments.cells import Cell
+from tfate.experiments.grid import METRICS, Grid, Row
+from tfate.files import atomic
+
+_LEGEND = (
+    "Mean ± standard deviation over n seeds; then the gain over the row's baseline, with the "
+    "p-value of a two-sided {test}; then [the published figure]."
+)
+
+
+def write_report(grid: Grid, cells: Sequence[Cell], stem: Path) -> str:
+    """Write `stem` with the suffixes .md, .csv and perhaps .png, and return the Markdown."""
+    test = "paired t-test" if grid.vary_holdout else "Welch's t-test"
+    parts = [f"# {grid.title}", grid.note.strip(), _LEGEND.format(test=test)]
+    parts += [_table(grid, cells, metric) for metric in grid.metrics]
+    swept = [
+        cell
+        for cell in cells
+        if cell.value is not None and cell.mean is not None and cell.metric == grid.metrics[0]
+    ]
+    if swept:
+        _plot(grid, swept, Path(f"{stem}.png"))
+        parts.append(f"![The sweeps]({stem.name}.png)")
+    page = "\n\n".join(filter(None, parts)) + "\n"
+    with atomic(Path(f"{stem}.md")) as draft:
+        draft.write_text(page, encoding="utf-8")
+    with atomic(Path(f"{stem}.csv")) as draft, draft.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.DictWriter(out, [field.name for field in fields(Cell)], lineterminator="\n")
+        writer.writeheader()
+        for cell in map(asdict, cells):
+            writer.writerow(
+                {k: round(v, 6) if isinstance(v, float) else v for k, v in cell.items()}
+            )
+    return page
+
+
+def _table(grid: Grid, cells: Sequence[Cell], metric: str) -> str:
+    shown = {(cell.row, cell.data): cell for cell in cells if cell.metric == metric and cell.chosen}
+    lines = [["", *grid.data], ["---"] * (len(grid.data) + 1)]
+    lines += [
+        [row.name.replace("|", "\\|"), *(_text(shown[row.name, data], row) for data in grid.data)]
+        for row in grid.rows
+    ]
+    return f"## {METRICS[metric][0]}\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _text(cell: Cell, row: Row) -> str:
+    style = ",.0f" if cell.metric == "parameters" else ".2f"
+    text = "not run"
+    if cell.mean is not None:
+        text = f"{cell.mean:{style}}" + (f" ± {cell.spread:{style}}" if cell.spread else "")
+        text += f" (n={cell.seeds})"
+        text += f" at {row.sweep.key}={cell.value}" if row.sweep else ""
+    if cell.gain is not None:
+        text += f", {cell.gain:+{style}}"
+    if cell.p_value is not None:
+        text += f" (p={cell.p_value:.2g})"
+    return text if cell.published is None else f"{text} [{cell.published:{style}}]"
+
+
+def _plot(grid: Grid, cells: Sequence[Cell], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    panels = [(row.name, row.sweep.key) for row in grid.rows if row.sweep]
+    figure = Figure((5 * len(panels), 3.6), layout="constrained")
+    for axes, (name, key) in zip(
+        figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True
+    ):
+        axes.set(title=name, xlabel=key, ylabel=METRICS[grid.metrics[0]][0])
+        for data in grid.data:
+            if line := [cell for cell in cells if (cell.row, cell.data) == (name, data)]:
+                values = [
+                    c.value if isinstance(c.value, int | float) else str(c.value) for c in line
+                ]
+                means, spreads = [c.mean or 0 for c in line], [c.spread or 0 for c in line]
+                axes.errorbar(values, means, spreads, marker="o", capsize=3, label=data)
+                axes.legend()
+    with atomic(path) as draft:
+        figure.savefig(draft, dpi=110)

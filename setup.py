@@ -44,14 +44,17 @@ setup(
     include_package_data=False,
     install_requires=[
         "defusedxml>=0.7",
+        "gensim>=4.4,<5",
         "huggingface_hub>=0.34",
         "keras>=3.15,<3.16",  # 3.16 breaks `import keras_hub`.
         "keras-hub>=0.32,<0.33",
+        "matplotlib>=3.8",
         "numpy>=1.26",
         "platformdirs>=4",
         "pydantic>=2.7,<3",
         "pyyaml>=6",
         "safetensors>=0.4",
+        "scipy>=1.11",
         "tensorboard>=2.20",
         "tensorflow==2.21.*",  # The last release with a matching Serving API.
         "tensorflow-serving-api==2.21.*",

@@ -33,7 +33,8 @@ def save(
     root = tf.Module()
     root.weights = dict(weights)
     root.resources = list(resources)
-    tf.saved_model.save(root, str(folder), signatures=dict(signatures))
+    options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+    tf.saved_model.save(root, str(folder), dict(signatures), options)
     write_warmup(folder, requests)
     session = Session(folder)
     for signature, inputs in read_warmup(folder):

@@ -1,4 +1,4 @@
-"""The requests that TensorFlow Serving replays as it loads a version. One failure stops the load."""
+"""The requests that TensorFlow Serving replays as it loads a version. A failure stops the load."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path

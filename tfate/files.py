@@ -1,12 +1,14 @@
 """Files that appear whole or not at all, and the user's cache folder."""
 
 import hashlib
+import json
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -34,3 +36,13 @@ def sha256(path: Path) -> str:
     """Return the checksum of a file, in hexadecimal."""
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def digest(*values: Any) -> str:
+    """Return a short key that changes when any of these JSON values does."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def expand(name: str) -> Path:
+    """Return a path from a config, with `~` and `$VARIABLES` expanded."""
+    return Path(os.path.expandvars(name)).expanduser()

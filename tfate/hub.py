@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from tfate.errors import DataError
+from tfate.files import expand
 
 
 def hub_file(name: str, filename: str) -> Path:
     """Return `filename` from the folder `name`, else from the hub's cache, else download it."""
-    if Path(name).is_dir():
-        path = Path(name, filename)
+    if expand(name).is_dir():
+        path = expand(name) / filename
         if not path.is_file():
             raise DataError(f"{name}: the folder has no {filename}.")
         return path

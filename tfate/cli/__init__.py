@@ -19,6 +19,7 @@ COMMANDS = {
     "evaluate": ("tfate.cli.evaluate", "score a model on labelled texts"),
     "score": ("tfate.cli.score", "score a file of predictions against gold labels"),
     "convert": ("tfate.cli.convert", "write a file's records in another format"),
+    "experiment": ("tfate.cli.experiment", "run a grid of configs, data sets and seeds"),
     "train-parser": ("tfate.cli.train_parser", "train the built-in constituent parser"),
 }
 

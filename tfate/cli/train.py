@@ -3,6 +3,7 @@
 import argparse
 import json
 import logging
+import os
 from pathlib import Path
 
 from tfate import datasets
@@ -44,16 +45,18 @@ def run(args: argparse.Namespace) -> None:
     from tfate.training.run import assemble, train
 
     if args.summary:
-        assemble(plan).model.summary(line_length=110)
+        os.environ["COLUMNS"] = "110"  # Keras cuts its table at 80 columns in a pipe.
+        assemble(plan).model.summary(print_fn=print)
         return
     logger.info(", ".join(f"{split}: {len(each)} texts" for split, each in plan.records.items()))
-    version, scores = train(plan, out)
+    outcome = train(plan, out)
+    scores = outcome.scores
     shown = "test" if "test" in scores else "validation"
     for name, each in scores.items():
         if name.startswith(shown):
             how = "raw text" if name == shown else f"constituents from {_source(config)}"
             print(f"The export on the {shown} split, given {how}:\n{each.table()}\n")
-    print(f"Exported {version}")
+    print(f"Exported {outcome.version}")
 
 
 def _overrides(args: argparse.Namespace) -> list[str]:

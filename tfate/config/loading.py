@@ -123,7 +123,7 @@ def _walk(schema: type[BaseModel], location: Iterable[int | str]) -> tuple[list[
     siblings = list(fields)
     for step in location:
         if isinstance(step, str):
-            if not fields:  # pydantic goes on to name the members of a union
+            if not fields:  # pydantic goes on to name the members of a union, or a dict's keys
                 break
             siblings = list(fields)
             fields = _fields(fields[step].annotation) if step in fields else {}
@@ -139,7 +139,7 @@ def _fields(annotation: Any) -> Mapping[str, Any]:
 
 def _line(path: Path, keys: list[str]) -> int:
     node = yaml.compose(path.read_bytes(), _Loader)
-    line = node.start_mark.line
+    line = 0
     for key in keys:
         children = {}
         if isinstance(node, yaml.MappingNode):
@@ -150,7 +150,7 @@ def _line(path: Path, keys: list[str]) -> int:
             break
         name, node = children[key]
         line = name.start_mark.line
-    return int(line) + 1
+    return line + 1
 
 
 def _explain(detail: ErrorDetails, keys: list[str], siblings: list[str]) -> str:
@@ -163,7 +163,7 @@ def _explain(detail: ErrorDetails, keys: list[str], siblings: list[str]) -> str:
     if detail["type"] == "missing":
         return f"{dotted} is missing."
     if detail["type"] == "value_error":
-        return f"{dotted}: {detail['ctx']['error']}."
+        return f"{dotted}: {detail['ctx']['error']}.".removeprefix(": ")
     if dotted == "format":
         return f"format {detail['input']!r} is not one that this release reads. Upgrade tfate."
     wanted = "should hold keys" if detail["type"] == "model_type" else detail["msg"]

@@ -14,7 +14,7 @@ import tensorflow as tf
 
 from tfate.config import ParserModelSettings, TextSettings
 from tfate.errors import ModelError
-from tfate.files import atomic
+from tfate.files import atomic, expand
 from tfate.layers.bilstm import BiLSTM
 from tfate.layers.span_scorer import NO_SPAN, SpanScorer
 from tfate.spans import Constituent
@@ -117,7 +117,7 @@ class SpanParser:
     @classmethod
     def load(cls, path: str | Path | None = None) -> Self:
         """Read what `save` wrote: by default, the shipped parser."""
-        path = Path(path or SHIPPED).expanduser()
+        path = expand(str(path or SHIPPED))
         try:
             with safetensors.safe_open(path, "numpy") as stored:
                 described = json.loads((stored.metadata() or {})["tfate.parser"])
@@ -126,7 +126,7 @@ class SpanParser:
             return cls.restore(described, safetensors.numpy.load_file(path))
         except (OSError, KeyError, ValueError, safetensors.SafetensorError) as error:
             raise ModelError(
-                f"{path} is missing or is not a parser. Give a file that `tfate train-parser` wrote."
+                f"{path} is missing or is not a parser. `tfate train-parser` writes one."
             ) from error
 
 

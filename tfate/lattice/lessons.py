@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from tfate import datasets
 from tfate.config import ParserConfig, TeacherSettings
 from tfate.errors import DataError
+from tfate.files import expand
 from tfate.formats import read_texts
 from tfate.lattice.files import ParseFile
 from tfate.lattice.sources import open_source
@@ -58,7 +59,7 @@ def teach(
     """
     source = open_source(teacher)
     records = [record for name in teacher.data for record in datasets.read_named(name, "train")]
-    records += [record for path in teacher.text for record in read_texts(path)]
+    records += [record for path in teacher.text for record in read_texts(expand(path))]
     taught = [label for label in labels if label in (teacher.labels or labels)]
     if isinstance(source, ParseFile):
         taught = [label for label in taught if label in source.labels]

@@ -1,11 +1,10 @@
 """Choosing among the sources of constituents that run outside the graph."""
 
-import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Protocol
 
 from tfate.config import SourceSettings
+from tfate.files import expand
 from tfate.lattice.benepar import BeneparParser
 from tfate.lattice.dependencies import SpacyParser
 from tfate.lattice.files import ParseFile
@@ -18,8 +17,8 @@ class Source(Protocol):
 
 
 def open_source(settings: SourceSettings) -> Source:
-    """Return the spaCy, benepar or file source. `~` and `$VARIABLES` in files are expanded."""
+    """Return the spaCy, benepar or file source."""
     if settings.source == "file":
-        return ParseFile(*(Path(os.path.expandvars(name)).expanduser() for name in settings.files))
-    parser = {"spacy": SpacyParser, "benepar": BeneparParser}[settings.source]
+        return ParseFile(*map(expand, settings.files))
+    parser = SpacyParser if settings.source == "spacy" else BeneparParser
     return parser(settings.name) if settings.name else parser()

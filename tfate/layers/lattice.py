@@ -9,7 +9,7 @@ from typing import Any
 import keras
 from keras import ops
 
-from tfate.layers.heads import Shape, Tensor, masked
+from tfate.layers.heads import Tensor, masked
 
 
 def _places(constituents: Tensor, steps: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -39,8 +39,8 @@ class LatticeEmbedding(keras.layers.Layer):
         mixing = ops.matmul(ops.transpose(per_word, (0, 2, 1)), per_constituent)
         return ops.concatenate([vectors, ops.matmul(mixing, vectors)], axis=-1)
 
-    def compute_output_shape(self, vectors_shape: tuple[int, ...], **shapes: Shape) -> Shape:
-        return (*vectors_shape[:-1], 2 * vectors_shape[-1])
+    def compute_output_spec(self, vectors: Tensor, constituents: Tensor, mask: Tensor) -> Tensor:
+        return keras.KerasTensor((*mask.shape, 2 * vectors.shape[-1]), self.compute_dtype)
 
 
 @keras.saving.register_keras_serializable(package="tfate")
@@ -65,8 +65,8 @@ class LatticeEdges(keras.layers.Layer):
         ]
         return masked(ops.minimum(ops.concatenate(counts, axis=-1), 1), mask)
 
-    def compute_output_shape(self, constituents_shape: Shape, mask_shape: Shape) -> Shape:
-        return (*mask_shape, 3 * self.labels)
+    def compute_output_spec(self, constituents: Tensor, mask: Tensor) -> Tensor:
+        return keras.KerasTensor((*mask.shape, 3 * self.labels), self.compute_dtype)
 
     def get_config(self) -> dict[str, Any]:
         return {**super().get_config(), "labels": self.labels}

@@ -16,6 +16,7 @@ import safetensors
 from tfate.config import VectorSettings
 from tfate.errors import DataError
 from tfate.extras import load_spacy
+from tfate.files import expand
 from tfate.hub import hub_file
 from tfate.text.vectors import UNKNOWN_PIECE, Table
 
@@ -49,8 +50,8 @@ def _read_pieces(name: str) -> Table:
         raise DataError(f"{path} is damaged ({error}). Download it again.") from error
     if matrix is None or len(matrix) < len(keys) or UNKNOWN_PIECE not in keys:
         raise DataError(f"{name} has no WordPiece table. Name a model of the BERT family.")
-    kind = "pieces" if tokenizer.get("do_lower_case", True) else "cased_pieces"
-    return Table(kind, keys, matrix[: len(keys)].astype(np.float16))
+    lowercase = tokenizer.get("do_lower_case", True)
+    return Table("pieces" if lowercase else "cased_pieces", keys, matrix[: len(keys)])
 
 
 Rows = Iterator[tuple[str, str, np.ndarray | list[bytes]]]
@@ -93,9 +94,9 @@ def _locate(name: str) -> Path:
     if name.startswith("hf://"):
         *repository, filename = name.removeprefix("hf://").split("/", 2)
         return hub_file("/".join(repository), filename)
-    if not Path(name).expanduser().is_file():
+    if not expand(name).is_file():
         raise DataError(f"{name}: no such vector file. Check `name` under `vectors`.")
-    return Path(name).expanduser()
+    return expand(name)
 
 
 def _file_rows(path: Path) -> Rows:

@@ -3,14 +3,13 @@
 import logging
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import keras
 import numpy as np
 import tensorflow as tf
 
-from tfate.config import ParserConfig, TextSettings, TrainingSettings, VectorSettings
+from tfate.config import ParserConfig, TextSettings, VectorSettings
 from tfate.lattice.builtin import SpanParser, build_parser_model
 from tfate.lattice.given import GivenLattice
 from tfate.lattice.lessons import Lesson, agreement

@@ -3,11 +3,11 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from tfate.config import Config, LatticeSettings
 from tfate.datasets import SPLITS, load_corpus
 from tfate.errors import DataError
+from tfate.files import expand
 from tfate.lattice.sources import open_source
 from tfate.spans import MAX_TEXT_LENGTH, Constituent, Record
 
@@ -29,7 +29,7 @@ class Plan:
 def make_plan(config: Config) -> Plan:
     """Read and check the splits, and have the lattice's source parse them."""
     data = config.data
-    files = {split: Path(name).expanduser() for split in SPLITS if (name := getattr(data, split))}
+    files = {split: expand(name) for split in SPLITS if (name := getattr(data, split))}
     corpus = load_corpus(
         name=data.name,
         holdout=data.holdout,

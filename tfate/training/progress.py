@@ -1,7 +1,6 @@
 """What a run has done so far: its logs, the weights it has selected, and its checkpoint."""
 
 import csv
-import hashlib
 import json
 import math
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ import numpy as np
 import tensorflow as tf
 
 from tfate.config import TrainingSettings
-from tfate.files import atomic
+from tfate.files import atomic, digest
 
 CHECKPOINT = "checkpoint.npz"
 Row = dict[str, float]
@@ -21,8 +20,7 @@ Row = dict[str, float]
 
 def run_folder(parent: Path, *identity: Any) -> Path:
     """Return the log folder of an unfinished run, which the same JSON `identity` finds again."""
-    key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
-    return parent / f"unfinished-{key[:12]}"
+    return parent / f"unfinished-{digest(*identity)}"
 
 
 class Progress:

@@ -2,7 +2,10 @@
 
 import itertools
 import logging
+import math
+import statistics
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -48,63 +51,92 @@ def assemble(plan: Plan) -> Pipeline:
     return Pipeline(config, vectors, parser, labels, model)
 
 
-def train(plan: Plan, out: Path) -> tuple[Path, dict[str, Scores]]:
-    """Train, export a new version under `out`, and return it with the export's scores by split.
+@dataclass(frozen=True)
+class Outcome:
+    """A run's exported `version`, if any, its scores by split, and its other `measures` as JSON."""
+
+    version: Path | None
+    scores: dict[str, Scores]
+    measures: dict[str, Any]
+
+
+def train(plan: Plan, out: Path, validation_only: bool = False) -> Outcome:
+    """Train, export a new version under `out`, and score that export on raw text.
 
     A run that was killed resumes if it is started again with the same settings and data.
+    With `validation_only`, nothing is exported and the test split is left alone.
     """
     folder = run_folder(out / "logs", plan.config.model_dump(), plan.checksums)
+    if validation_only:
+        plan = replace(plan, records={k: v for k, v in plan.records.items() if k != "test"})
     pipeline = assemble(plan)
     folder.mkdir(parents=True, exist_ok=True)
-    history, faults = fit_pipeline(pipeline, plan, folder)
+    examples = prepare(pipeline, plan)
+    history = fit_pipeline(pipeline, examples, folder)
     scores: dict[str, Scores] = {}
+    measures = {
+        "parameters": sum(math.prod(each.shape) for each in pipeline.model.trainable_weights),
+        "epochs": len(history),
+        "epoch_seconds": round(statistics.median(row["seconds"] for row in history), 2),
+        "data": {
+            "checksums": plan.checksums,
+            "unreachable_spans": {split: each.faults for split, each in examples.items()},
+        },
+        "validation_only": validation_only,
+    }
 
     def measure(session: Session) -> dict[str, Any]:
         scores.update(_score_export(session, pipeline, plan))
-        return {
-            "data": {"checksums": plan.checksums, "unreachable_spans": faults},
-            "epochs": len(history),
-            "scores": {name: each.to_dict() for name, each in scores.items()},
-        }
+        return {**measures, "scores": {name: each.to_dict() for name, each in scores.items()}}
 
-    logger.info("Exporting")
-    version = export(pipeline, out, measure)
+    version = None
+    if validation_only:
+        tagger = _traced(pipeline.model)
+        for split in sorted(examples.keys() - {"train"}):
+            found = examples[split].predict(tagger)
+            scores[split] = score(plan.records[split], found, train=plan.records["train"])
+    else:
+        logger.info("Exporting")
+        version = export(pipeline, out, measure)
     (folder / CHECKPOINT).unlink()
-    logs = folder.with_name(version.name)
-    # The logs of a version that was deleted may still hold the number.
-    folder.rename(folder.with_name(_unused(logs)))
-    return version, scores
+    # The logs of a version that was deleted may still hold its number.
+    folder.rename(_unused(folder.with_name(version.name if version else "unexported")))
+    return Outcome(version, scores, measures)
 
 
-def fit_pipeline(
-    pipeline: Pipeline, plan: Plan, folder: Path
-) -> tuple[list[Row], dict[str, dict[str, int]]]:
-    """Train `pipeline.model`. Return the history, and each split's counts of unreachable spans."""
-    config = plan.config
-    examples = {
+def prepare(pipeline: Pipeline, plan: Plan) -> dict[str, Examples]:
+    """Run the frozen stages on every split."""
+    return {
         split: Examples(pipeline, records, plan.parses.get(split), split)
         for split, records in plan.records.items()
     }
+
+
+def fit_pipeline(pipeline: Pipeline, examples: dict[str, Examples], folder: Path) -> list[Row]:
+    """Train `pipeline.model`, and return a row for each epoch."""
+    config = pipeline.config
     strategy = choose_strategy(config.training)
     # The pipeline's own model stays in float32 and on one device, as it is served.
     with building(config.training, strategy):
         model = build_tagger(config, pipeline.vectors.width, len(pipeline.labels))
+    tagger = _traced(model)
 
     def losses(inputs: Tensors, tags: tf.Tensor) -> tf.Tensor:
         scores = model(inputs, training=True)["scores"]
         return model.get_layer("head").loss(scores, tags, inputs["mask"])
 
-    validate = _validator(model, examples["validation"]) if "validation" in examples else None
-    batches = examples["train"].batches()
-    history = fit(model, losses, batches, validate, config.training, strategy, folder)
+    def validate() -> float:
+        return score(examples["validation"].records, examples["validation"].predict(tagger)).f1
+
+    batches, validator = examples["train"].batches(), validate if "validation" in examples else None
+    history = fit(model, losses, batches, validator, config.training, strategy, folder)
     pipeline.model.set_weights(model.get_weights())
-    return history, {split: each.faults for split, each in examples.items()}
+    return history
 
 
-def _validator(model: keras.Model, examples: Examples) -> Callable[[], float]:
+def _traced(model: keras.Model) -> Callable[[Tensors], Tensors]:
     specs = {name: tf.TensorSpec(each.shape, each.dtype) for name, each in model.input.items()}
-    tagger = tf.function(lambda inputs: model(inputs, training=False), [specs], autograph=False)
-    return lambda: score(examples.records, examples.predict(tagger)).f1
+    return tf.function(lambda inputs: model(inputs, training=False), [specs], autograph=False)
 
 
 def _kept_labels(lattice: LatticeSettings, plan: Plan, built_in: Sequence[str]) -> list[str]:
@@ -152,6 +184,6 @@ def _kept(parses: Parses | None, pipeline: Pipeline) -> Parses | None:
     ]
 
 
-def _unused(path: Path) -> str:
-    names = itertools.chain([path.name], (f"{path.name}-{n}" for n in itertools.count(2)))
-    return next(name for name in names if not path.with_name(name).exists())
+def _unused(path: Path) -> Path:
+    later = (path.with_name(f"{path.name}-{number}") for number in itertools.count(2))
+    return next(each for each in itertools.chain([path], later) if not each.exists())

@@ -1,0 +1,101 @@
+import json
+import re
+
+import numpy as np
+import pytest
+import safetensors.numpy
+
+from tfate.cli import main
+from tfate.formats import write_records
+from tfate.runtime import load_tensorflow
+from tfate.spans import Aspect, Record
+
+load_tensorflow()
+
+MARKED = [
+    "The [pizza] was great but the [service] was slow.",
+    "The [screen] is sharp but the [screen] flickers.",
+    "Great [battery life].",
+    "We got there on a weekday.",
+    "We left at six.",
+    "Nice [patio].",
+    "Our steady favourite is the [tea].",
+    "🔥🔥 10/10, the [café crème] is lovely",
+    "  ~~ ## ~~  the chef’s [ramen] was rich",
+    "The [fan] (left side)\n\n\u200b rattles :)\n",
+    "I loved the [fish and chips with peas] and the [wine list].",
+    "the [food] was good and the [food] was good and the [food] was good and the [food] was good",
+]
+
+
+def unmark(marked):
+    """Return the record of a text whose terms stand in square brackets."""
+    aspects = []
+    for number, match in enumerate(re.finditer(r"\[(.+?)\]", marked)):
+        start = match.start() - 2 * number
+        aspects.append(Aspect(match[1], start, start + len(match[1])))
+    return Record(re.sub(r"[\[\]]", "", marked), tuple(aspects))
+
+
+RECORDS = [unmark(marked) for marked in MARKED]
+
+
+def spans(aspects):
+    return [(aspect.start, aspect.end) for aspect in aspects]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TFATE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def tiny_hub(tmp_path_factory):
+    """A folder laid out as a BERT model, with a random table of 32 columns."""
+    folder = tmp_path_factory.mktemp("hub")
+    letters = "abcdefghijklmnopqrstuvwxyz0123456789"
+    words = sorted(set(re.findall("[a-z]{2,}", " ".join(MARKED).lower())))
+    keys = ["[PAD]", "[UNK]", *".,'/():~#", *letters, *(f"##{c}" for c in letters), *words]
+    (folder / "vocab.txt").write_text("\n".join(keys) + "\n")
+    (folder / "tokenizer_config.json").write_text(json.dumps({"do_lower_case": True}))
+    table = np.random.default_rng(0).normal(size=(len(keys), 32)).astype(np.float32)
+    weights = {"bert.embeddings.word_embeddings.weight": table}
+    safetensors.numpy.save_file(weights, folder / "model.safetensors")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def labelled(tmp_path_factory):
+    path = tmp_path_factory.mktemp("data") / "reviews.jsonl"
+    write_records(RECORDS, path, None)
+    return path
+
+
+@pytest.fixture(scope="session")
+def tiny(tiny_hub, labelled):
+    """Overrides under which a config learns `RECORDS` by heart within seconds."""
+    return [
+        f"vectors={json.dumps([{'name': str(tiny_hub), 'scale': 1.0}, {'source': 'shape'}])}",
+        *(f"data.{split}={labelled}" for split in ("train", "validation", "test")),
+        "model.units=24",
+        "model.input_dropout=0.1",
+        "model.dropout=0.1",
+        "training.epochs=25",
+        "training.batch_size=4",
+        "training.learning_rate=0.02",
+    ]
+
+
+def train_arguments(config, out, overrides):
+    sets = [word for override in overrides for word in ("--set", override)]
+    return ["train", "--config", str(config), "--out", str(out), *sets]
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, tiny):
+    """The folder of an exported `cl_lstm` that knows `RECORDS` by heart."""
+    out = tmp_path_factory.mktemp("models") / "cl_lstm"
+    assert main(train_arguments("cl_lstm", out, [*tiny, "text={window: 16, overlap: 8}"])) == 0
+    return out

@@ -8,7 +8,7 @@ from setuptools import find_packages, setup
 ROOT = Path(__file__).parent
 README = ROOT / "README.md"
 (VERSION,) = re.findall(
-    r'^__version__ = "(.+)"$', (ROOT / "tfate/__init__.py").read_text(encoding="utf-8"), re.M
+    r'^__version__ = "(.+)"$', (ROOT / "tfate/about.py").read_text(encoding="utf-8"), re.M
 )
 
 SPACY = ["spacy>=3.8,<4"]

@@ -5,23 +5,31 @@ import tensorflow as tf
 
 from tfate.layers.bilstm import BiLSTM
 from tfate.layers.crf import CRF
+from tfate.layers.decnn import DECNN
 from tfate.layers.heads import SoftmaxHead
 from tfate.layers.lattice import LatticeEdges, LatticeEmbedding
+from tfate.layers.prototypes import GatingConditioner, PrototypeMixture
+from tfate.layers.seq2seq import Seq2Seq
 from tfate.layers.span_scorer import NO_SPAN, SpanScorer
 
 RANDOM = np.random.default_rng(0)
 BATCH = {
     "vectors": RANDOM.normal(size=(2, 5, 3)).astype("float32"),
     "lattice": np.int32([[[0, 2, 0], [1, 3, 1], [0, 0, 0]], [[0, 5, 1], [4, 5, 0], [2, 4, 0]]]),
+    "prototypes": RANDOM.normal(size=(2, 5, 3)).astype("float32"),
+    "oracles": RANDOM.normal(size=(2, 5, 2, 4, 3)).astype("float32"),
+    "scores": RANDOM.uniform(size=(2, 5, 2, 4)).astype("float32"),
+    "tags": np.int32([[1, 2, 0, 0, 0], [0, 1, 1, 2, 0]]),
     "mask": np.arange(5) < np.array([[3], [5]]),
 }
-FIRST_ROW = {
-    "vectors": BATCH["vectors"][:1, :3],
-    "lattice": BATCH["lattice"][:1, :2],
-    "mask": BATCH["mask"][:1, :3],
-}
+FIRST_ROW = {key: each[:1, : 2 if key == "lattice" else 3] for key, each in BATCH.items()}
 LAYERS = {
     "bilstm": (lambda: BiLSTM(4), "vectors mask"),
+    "decnn": (lambda: DECNN(8, 2), "vectors mask"),
+    "seq2seq": (lambda: Seq2Seq(6, 2), "vectors tags mask"),
+    "gate": (GatingConditioner, "vectors prototypes mask"),
+    "gate_words": (lambda: GatingConditioner(concatenate=False), "vectors prototypes mask"),
+    "mixture": (lambda: PrototypeMixture(softmax=True), "oracles scores mask"),
     "crf": (CRF, "vectors mask"),
     "softmax": (SoftmaxHead, "vectors mask"),
     "lattice_embedding": (LatticeEmbedding, "vectors lattice mask"),
@@ -38,7 +46,9 @@ def wrap(name):
         for key in keys.split()
     ]
     model = keras.Model(inputs, make()(*inputs))
-    model.set_weights([RANDOM.normal(size=weight.shape) for weight in model.weights])
+    model.set_weights(
+        [np.random.default_rng(1).normal(0, 0.4, weight.shape) for weight in model.weights]
+    )
     return model, lambda batch: [tf.constant(batch[key]) for key in keys.split()]
 
 
@@ -115,3 +125,37 @@ def test_span_scorer_scores_only_spans():
     assert np.argwhere(logits[0, 0] > NO_SPAN).tolist() == [
         [first, last] for first in range(3) for last in range(first, 3)
     ]
+
+
+@pytest.mark.parametrize(("softmax", "first"), [(False, 2.5), (True, 4 - 2 / (1 + np.exp(-0.2)))])
+def test_prototype_mixture_on_paper(softmax, first):
+    # One direction mixes 2 and 4 as 3 to 1; the other has only 10. A zero score is no word.
+    vectors = np.float32([[2, 4, 99], [10, 99, 99]]).reshape(1, 1, 2, 3, 1)
+    scores = np.float32([[[[0.3, 0.1, 0], [0.5, 0, 0]]]])
+    found = PrototypeMixture(softmax)(vectors, scores, np.ones((1, 1), bool))
+    np.testing.assert_allclose(found, [[[(first + 10) / 2]]], rtol=1e-6)
+
+
+@pytest.mark.parametrize(("concatenate", "expected"), [(True, [1.5, 2]), (False, [1.5])])
+def test_gating_conditioner_on_paper(concatenate, expected):
+    # The gates are sigmoid(2 - 4/2 + ln 3) = 3/4 and sigmoid(0) = 1/2.
+    gate, inputs = GatingConditioner(concatenate), (tf.constant([[[2.0]]]), tf.constant([[[4.0]]]))
+    gate(*inputs, tf.ones((1, 1), tf.bool))
+    width = len(expected)
+    gate.set_weights([np.float32([[1, 0], [-0.5, 0]])[:, :width], np.log([3, 1])[:width]])
+    np.testing.assert_allclose(gate(*inputs, tf.ones((1, 1), tf.bool)), [[expected]], rtol=1e-6)
+
+
+def test_greedy_decoding_is_teacher_forcing_on_its_own_tags():
+    layer, vectors, mask = (
+        Seq2Seq(6, 2, 0.0),
+        tf.constant(BATCH["vectors"]),
+        tf.constant(BATCH["mask"]),
+    )
+    greedy = layer(vectors, BATCH["tags"], mask)
+    own = tf.argmax(greedy, -1, tf.int32)
+    np.testing.assert_array_equal(layer(vectors, own, mask), greedy)
+    np.testing.assert_allclose(layer(vectors, own, mask, training=True), greedy, atol=1e-6)
+    other = layer(vectors, (own + 1) % 3, mask, training=True)
+    np.testing.assert_allclose(other[:, 0], greedy[:, 0], atol=1e-6)
+    assert not np.allclose(other[:, 1], greedy[:, 1], atol=1e-4)

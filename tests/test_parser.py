@@ -80,5 +80,5 @@ def test_no_stage_sees_a_held_out_text(tmp_path):
 
 
 def test_a_file_that_is_no_parser_is_explained(tiny_hub):
-    with pytest.raises(ModelError, match="is not a parser"):
+    with pytest.raises(ModelError, match="is not a file that `tfate train-parser` wrote"):
         SpanParser.load(tiny_hub / "model.safetensors")

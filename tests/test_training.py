@@ -10,10 +10,11 @@ from conftest import train_arguments
 from exporters.saved_model import read_weights
 from tfate.config import Config, TrainingSettings, find_config, load_settings
 from tfate.errors import ConfigError
+from tfate.training.assembly import assemble
 from tfate.training.batches import Batches
-from tfate.training.fit import Schedule, fit
+from tfate.training.fit import Metric, Schedule, fit
 from tfate.training.plan import make_plan
-from tfate.training.run import assemble, fit_pipeline, prepare
+from tfate.training.run import fit_pipeline, prepare
 from tfate.versions import read_metadata
 
 
@@ -24,7 +25,7 @@ def climb(tmp_path, scores, **settings):
     )
     model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1, None, False, "zeros")])
     batches = Batches(np.ones(1), lambda rows: (tf.ones((1, 1)),))
-    strategy, validate = tf.distribute.get_strategy(), iter(scores).__next__
+    strategy, validate = tf.distribute.get_strategy(), Metric("f1", iter(scores).__next__)
     history = fit(model, lambda x: -model(x), batches, validate, settings, strategy, tmp_path)
     return round(float(model.weights[0][0, 0]), 2), len(history)
 

@@ -9,6 +9,7 @@ import pytest
 import spacy
 import tensorflow as tf
 
+from tfate.cli import main
 from tfate.config import VectorSettings
 from tfate.config.schema import MINILM
 from tfate.errors import DataError
@@ -102,3 +103,31 @@ def test_no_network_and_no_cache_says_what_to_do(tmp_path):
     assert done.returncode == 2
     assert done.stderr.splitlines()[-1].startswith(f"tfate: error: {MINILM}: vocab.txt is not in")
     assert "hf download" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_unknown_words_are_composed_of_their_ngrams():
+    keys = ["tea", "ngram:<té", "ngram:éas>", "ngram:tea"]
+    table = Table("words", keys, np.float32([[9], [1], [4], [7]]))
+    assert look_up([table], ["Tea", "TÉAS", "steam", "q", "x" * 900]).tolist() == [
+        [9],
+        [2.5],
+        [7],
+        [0],
+        [0],
+    ]
+
+
+def test_train_vectors_learns_from_reviews(tmp_path):
+    dishes, parts = ["soup", "salad", "steak", "pasta"], ["fan", "disk", "port", "hinge"]
+    lines = [
+        f"Our waiter brought {one}{end} with wine" for one in dishes for end in ("", "s", "y", "ed")
+    ]
+    lines += [f"A technician replaced my {one} under warranty" for one in parts]
+    (tmp_path / "reviews.txt").write_text("\n".join(lines * 60))
+    out = tmp_path / "domain.vec.gz"
+    assert (
+        main(["train-vectors", f"{tmp_path}/reviews.txt", "--width", "12", "--out", str(out)]) == 0
+    )
+    table = load_table(VectorSettings(source="file", name=str(out)))
+    soup, steak, disk, unseen = look_up([table], ["soup", "steak", "disk", "steakhouse"])
+    assert soup.shape == (12,) and soup @ steak > soup @ disk and unseen @ steak > unseen @ disk

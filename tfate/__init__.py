@@ -3,9 +3,9 @@
 The names in `__all__` are the public Python interface. Submodules may change between releases.
 """
 
+from tfate.about import __version__ as __version__
 from tfate.errors import ConfigError, DataError, ModelError, TfateError
 from tfate.extractor import Extractor
 from tfate.spans import Aspect, Record
 
-__version__ = "0.1.0"
 __all__ = ["Aspect", "ConfigError", "DataError", "Extractor", "ModelError", "Record", "TfateError"]

@@ -13,12 +13,13 @@ from urllib.parse import quote
 from tfate.download import download
 from tfate.errors import ConfigError, DataError
 from tfate.files import cache_dir, sha256
-from tfate.formats import read_records
+from tfate.formats import read_records, softproto
 from tfate.spans import Record, fingerprint
 
 logger = logging.getLogger(__name__)
 
-NAMES = ("sample", "lap14", "res14", "res15", "res16", "mams")
+SEMEVAL = ("lap14", "res14", "res15", "res16")
+NAMES = ("sample", *SEMEVAL, "mams")
 SPLITS = ("train", "validation", "test")
 HOST = "https://raw.githubusercontent.com"
 BUNDLED = Path(__file__).parent / "data"
@@ -107,7 +108,7 @@ def load_corpus(
                 f"{files['train']}: every text with an aspect was held out for validation. "
                 "Label more texts, or give a separate file with --validation."
             )
-    checksums = {split: sha256(path) for split, path in files.items()}
+    checksums = {split: _checksum(path) for split, path in files.items()}
     return Corpus(records["train"], records["validation"], records.get("test", []), checksums)
 
 
@@ -131,9 +132,7 @@ def hold_out(records: Sequence[Record], size: int, seed: int) -> tuple[list[Reco
     )
 
 
-def drop_test_sentences(
-    records: Iterable[Record], names: Iterable[str] = ("lap14", "res14", "res15", "res16")
-) -> list[Record]:
+def drop_test_sentences(records: Iterable[Record], names: Iterable[str] = SEMEVAL) -> list[Record]:
     """Return the records whose text is not one that any of the named sets is scored on."""
     unseen = {
         fingerprint(record.text)
@@ -195,6 +194,11 @@ def _read_split(path: Path, split: str, trust_offsets: bool) -> list[Record]:
             "or give another file."
         )
     return records
+
+
+def _checksum(path: Path) -> str:
+    files = [path / name for name in softproto.FILES] if softproto.holds(path) else [path]
+    return " ".join(map(sha256, files))
 
 
 def _has_aspects(records: Iterable[Record]) -> bool:

@@ -19,8 +19,11 @@ COMMANDS = {
     "evaluate": ("tfate.cli.evaluate", "score a model on labelled texts"),
     "score": ("tfate.cli.score", "score a file of predictions against gold labels"),
     "convert": ("tfate.cli.convert", "write a file's records in another format"),
+    "explain": ("tfate.cli.explain", "show what a model sees at each word"),
     "experiment": ("tfate.cli.experiment", "run a grid of configs, data sets and seeds"),
     "train-parser": ("tfate.cli.train_parser", "train the built-in constituent parser"),
+    "train-lm": ("tfate.cli.train_lm", "train SoftProto's language models on reviews"),
+    "train-vectors": ("tfate.cli.train_vectors", "train domain word vectors on reviews"),
 }
 
 USER_ERROR = 2

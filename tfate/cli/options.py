@@ -40,3 +40,14 @@ def add_set(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="override a config key, as in training.epochs=3; may be repeated",
     )
+
+
+def add_out_file(parser: argparse.ArgumentParser) -> None:
+    """Add `--out`, which is checked now and not after the training."""
+
+    def file(name: str) -> Path:
+        if Path(name).is_dir():
+            raise argparse.ArgumentTypeError(f"{name} is a folder. Give the name of a file.")
+        return Path(name)
+
+    parser.add_argument("--out", type=file, required=True, metavar="FILE", help="where to write")

@@ -42,21 +42,26 @@ def run(args: argparse.Namespace) -> None:
         raise ConfigError(f"--out {out} is a file or one version. Give a folder for versions.")
     plan = make_plan(config)
     load_tensorflow()
-    from tfate.training.run import assemble, train
+    from tfate.training.assembly import outline
+    from tfate.training.run import train
 
     if args.summary:
         os.environ["COLUMNS"] = "110"  # Keras cuts its table at 80 columns in a pipe.
-        assemble(plan).model.summary(print_fn=print)
+        outline(plan).summary(print_fn=print)
         return
     logger.info(", ".join(f"{split}: {len(each)} texts" for split, each in plan.records.items()))
+    if not config.exportable:
+        logger.warning("Released oracle words cover no new text, so this model cannot be exported.")
     outcome = train(plan, out)
-    scores = outcome.scores
-    shown = "test" if "test" in scores else "validation"
-    for name, each in scores.items():
+    shown = "test" if "test" in outcome.scores else "validation"
+    for name, scores in outcome.scores.items():
         if name.startswith(shown):
-            how = "raw text" if name == shown else f"constituents from {_source(config)}"
-            print(f"The export on the {shown} split, given {how}:\n{each.table()}\n")
-    print(f"Exported {outcome.version}")
+            given = "raw text" if outcome.version else "cached features"
+            if name != shown and config.lattice:
+                given = f"constituents from {config.lattice.source}"
+            print(f"On the {shown} split, given {given}:\n{scores.table()}\n")
+    if outcome.version:
+        print(f"Exported {outcome.version}")
 
 
 def _overrides(args: argparse.Namespace) -> list[str]:
@@ -72,7 +77,3 @@ def _overrides(args: argparse.Namespace) -> list[str]:
     }
     flags |= {key: value for key, value in given.items() if value is not None}
     return [f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in flags.items()]
-
-
-def _source(config: Config) -> str:
-    return config.lattice.source if config.lattice else ""

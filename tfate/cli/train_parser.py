@@ -2,7 +2,6 @@
 
 import argparse
 import logging
-from pathlib import Path
 
 from tfate.cli import options
 from tfate.config import ParserConfig, find_config, load_settings, parse_settings
@@ -21,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--text", action="append", metavar="FILE", help="texts to be parsed")
     parser.add_argument("--parses", action="append", metavar="FILE", help="for --source file")
     options.add_set(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="where to write")
+    options.add_out_file(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -29,8 +28,6 @@ def run(args: argparse.Namespace) -> None:
     teacher = {key: value for key, value in teacher.items() if value}
     if args.config and teacher:
         raise ConfigError("--name, --text and --parses go with --source. A recipe names its own.")
-    if args.out.is_dir():
-        raise ConfigError(f"{args.out} is a folder. Give the name of a file to write.")
     if args.config:
         config = load_settings(ParserConfig, find_config(args.config), args.set)
     else:

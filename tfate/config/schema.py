@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from tfate.errors import ConfigError
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+ORACLE_WORDS = 10
+"""How many oracle words are computed and cached for each position."""
 
 Count = Annotated[int, Field(gt=0)]
 Natural = Annotated[int, Field(ge=0)]
@@ -30,6 +32,11 @@ class DataSettings(Settings):
     seed: Seed = 0
     trust_offsets: bool = False
 
+    def files(self) -> dict[str, str]:
+        """Return the splits that are given as files."""
+        files = {"train": self.train, "validation": self.validation, "test": self.test}
+        return {split: name for split, name in files.items() if name}
+
 
 class TextSettings(Settings):
     window: Annotated[int, Field(ge=2, le=512)] = 128
@@ -43,15 +50,20 @@ class TextSettings(Settings):
 
 
 class VectorSettings(Settings):
-    source: Literal["hub", "file", "spacy", "shape"] = "hub"
+    source: Literal["hub", "file", "spacy", "fasttext", "shape"] = "hub"
     name: str = ""
+    text: list[str] = []
     scale: Positive | None = 0.5
     limit: Count | None = 400_000
 
     @model_validator(mode="after")
     def _named(self) -> Self:
-        if not self.name and self.source != "shape":
-            raise ValueError(f"the source {self.source} needs a name")
+        if bool(self.name) == (self.source in ("fasttext", "shape")):
+            raise ValueError(
+                f"the source {self.source} {'takes no' if self.name else 'needs a'} name"
+            )
+        if self.text and self.source != "fasttext":
+            raise ValueError("`text` is for the source fasttext")
         return self
 
 
@@ -80,13 +92,19 @@ class LatticeSettings(SourceSettings):
 
 
 class ModelSettings(Settings):
-    tagger: Literal["bilstm"] = "bilstm"
-    units: Count = 150
+    tagger: Literal["bilstm", "decnn", "seq2seq"] = "bilstm"
+    units: Annotated[int, Field(ge=2)] = 150
     layers: Count = 1
     head: Literal["crf", "softmax"] = "crf"
     input_dropout: Rate = 0.5
     word_dropout: Rate = 0.0
     dropout: Rate = 0.2
+
+    @model_validator(mode="after")
+    def _decodable(self) -> Self:
+        if (self.tagger, self.head) == ("seq2seq", "crf"):
+            raise ValueError("seq2seq decodes tags itself, so set `head: softmax`")
+        return self
 
 
 class TrainingSettings(Settings):
@@ -113,6 +131,60 @@ class TrainingSettings(Settings):
             )
 
 
+class PlainTrainingSettings(TrainingSettings):
+    """For the small frozen stages, which train on one device in float32."""
+
+    precision: Literal["float32"] = "float32"
+    strategy: Literal["single"] = "single"
+
+
+class LanguageModelTraining(PlainTrainingSettings):
+    epochs: Count = 15
+    batch_size: Count = 64
+    learning_rate: Positive = 3e-3
+    select: Literal["best", "last", "average"] = "best"
+    patience: Count | None = 3
+
+
+class LanguageModelSettings(Settings):
+    vocabulary: Count = 10_000
+    width: Count = 128
+    layers: Count = 2
+    heads: Count = 4
+    dropout: Rate = 0.1
+    holdout: Annotated[float, Field(gt=0, le=0.5)] = 0.05
+    training: LanguageModelTraining = LanguageModelTraining()
+
+    @model_validator(mode="after")
+    def _divisible(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError(f"width ({self.width}) must be a multiple of heads ({self.heads})")
+        return self
+
+
+class PrototypeSettings(Settings):
+    source: Literal["lm", "masked", "synonym", "released"] = "lm"
+    name: str | None = None
+    text: list[str] = []
+    lm: LanguageModelSettings = LanguageModelSettings()
+    top_k: Annotated[int, Field(ge=1, le=ORACLE_WORDS)] = ORACLE_WORDS
+    weighting: Literal["normalized", "softmax"] = "normalized"
+    forward: bool = True
+    backward: bool = True
+    fusion: Literal["gate", "gate_words", "concatenate", "replace"] = "gate"
+    replace_rate: Rate = 0.1
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if not (self.forward or self.backward):
+            raise ValueError("`forward` and `backward` cannot both be off")
+        if self.source in ("masked", "synonym") and not (self.forward and self.backward):
+            raise ValueError(f"the source {self.source} has no direction to switch off")
+        if self.text and (self.source != "lm" or self.name):
+            raise ValueError("`text` is for training language models: `source: lm`, and no `name`")
+        return self
+
+
 class Config(Settings):
     """A tagger and how to train it."""
 
@@ -121,8 +193,24 @@ class Config(Settings):
     text: TextSettings = TextSettings()
     vectors: Annotated[list[VectorSettings], Field(min_length=1)] = [VectorSettings(name=MINILM)]
     lattice: LatticeSettings | None = None
+    prototypes: PrototypeSettings | None = None
     model: ModelSettings = ModelSettings()
     training: TrainingSettings = TrainingSettings()
+
+    @model_validator(mode="after")
+    def _has_its_data(self) -> Self:
+        if self.prototypes and self.prototypes.source == "released" and not self.data.train:
+            raise ValueError("released oracle words need their own folder as data.train")
+        return self
+
+    @property
+    def serves_prototypes(self) -> bool:
+        """Whether the tagger needs the generator after training."""
+        return self.prototypes is not None and self.prototypes.fusion != "replace"
+
+    @property
+    def exportable(self) -> bool:
+        return not (self.prototypes and self.prototypes.source == "released")
 
 
 class TeacherSettings(SourceSettings):
@@ -149,15 +237,13 @@ class ParserModelSettings(Settings):
     threshold: Annotated[float, Field(gt=0, lt=1)] = 0.5
 
 
+class ParserTraining(PlainTrainingSettings):
+    learning_rate: Positive = 4e-3
+
+
 class ParserStage(Settings):
     teachers: Annotated[list[TeacherSettings], Field(min_length=1)]
-    training: TrainingSettings = TrainingSettings(learning_rate=4e-3)
-
-    @model_validator(mode="after")
-    def _plain(self) -> Self:
-        if (self.training.precision, self.training.strategy) != ("float32", "single"):
-            raise ValueError("the parser is small, and trains on one device in float32")
-        return self
+    training: ParserTraining = ParserTraining()
 
 
 class ParserConfig(Settings):

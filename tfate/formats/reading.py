@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from tfate.errors import DataError
-from tfate.formats import jsonl, plain, semeval
+from tfate.formats import jsonl, plain, semeval, softproto
 from tfate.formats.labels import Entry, checked_records
 from tfate.formats.streams import format_suffix, open_bytes, preview, source_name
 from tfate.spans import Record
@@ -34,7 +34,7 @@ def read_records(
     """Yield the records of a file, or of standard input for "-", in order.
 
     Args:
-        path: SemEval XML, JSON Lines or plain text, gzipped or not.
+        path: SemEval XML, JSON Lines or plain text, gzipped or not; or a SoftProto folder.
         labelled: refuse records that do not say what their aspects are.
         trust_offsets: go on where a term differs from the text that its offsets mark.
 
@@ -50,6 +50,9 @@ def read_texts(path: str | Path) -> Iterator[Record]:
 
 
 def _entries(path: str | Path, labelled: bool) -> Iterator[Entry]:
+    if softproto.holds(path):
+        yield from softproto.read(Path(path))
+        return
     name = source_name(path)
     with open_bytes(path) as stream:
         reader = READERS[_format_of(preview(stream), format_suffix(path), name)]

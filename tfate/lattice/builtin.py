@@ -1,6 +1,5 @@
 """The built-in span parser, which runs inside the SavedModel."""
 
-import json
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,23 +7,20 @@ from typing import Any, Self
 
 import keras
 import numpy as np
-import safetensors
-import safetensors.numpy
 import tensorflow as tf
 
 from tfate.config import ParserModelSettings, TextSettings
-from tfate.errors import ModelError
-from tfate.files import atomic, expand
+from tfate.files import expand
 from tfate.layers.bilstm import BiLSTM
 from tfate.layers.span_scorer import NO_SPAN, SpanScorer
 from tfate.spans import Constituent
+from tfate.stage_file import load_stage, save_stage
 from tfate.tensors import text_inputs
 from tfate.text.vectors import WordVectors
 from tfate.text.windows import Windows, chunks, split_windows
 from tfate.text.words import split_words
 from tfate.weights import assign, model_weights, prefixed, under
 
-FORMAT = 1
 SHIPPED = Path(__file__).parents[1] / "data" / "parser" / "parser.safetensors"
 
 
@@ -79,11 +75,8 @@ class SpanParser:
         origins, starts, ends = words.text_starts.numpy(), words.starts.numpy(), words.ends.numpy()
         parses: list[list[Constituent]] = [[] for _ in texts]
         for rows in chunks(windows):
-            chunk = windows.take(rows)
-            indices, mask = chunk.grid()
-            for first, end, label in _owned(
-                chunk, self._chunk(tf.gather(words.words, indices), mask)
-            ):
+            part, strings, mask = windows.take(rows).chunk(words)
+            for first, end, label in _owned(part, self._chunk(strings, mask)):
                 row = np.searchsorted(origins, starts[first], side="right") - 1
                 span = int(starts[first] - origins[row]), int(ends[end - 1] - origins[row])
                 parses[row].append(Constituent(*span, self.settings.labels[label]))
@@ -108,26 +101,12 @@ class SpanParser:
         return cls(settings, vectors, model)
 
     def save(self, path: Path) -> None:
-        """Write one safetensors file of float16 weights, with the description as its metadata."""
-        weights = {name: each.numpy().astype(np.float16) for name, each in self.weights.items()}
-        described = json.dumps({"format": FORMAT, **self.describe()}, separators=(",", ":"))
-        with atomic(path) as draft:
-            draft.write_bytes(safetensors.numpy.save(weights, {"tfate.parser": described}))
+        save_stage(self, "parser", path, "float16")
 
     @classmethod
-    def load(cls, path: str | Path | None = None) -> Self:
+    def load(cls, name: str | Path | None = None) -> Self:
         """Read what `save` wrote: by default, the shipped parser."""
-        path = expand(str(path or SHIPPED))
-        try:
-            with safetensors.safe_open(path, "numpy") as stored:
-                described = json.loads((stored.metadata() or {})["tfate.parser"])
-            if described["format"] != FORMAT:
-                raise ModelError(f"{path} has a format that is newer than this tfate. Upgrade.")
-            return cls.restore(described, safetensors.numpy.load_file(path))
-        except (OSError, KeyError, ValueError, safetensors.SafetensorError) as error:
-            raise ModelError(
-                f"{path} is missing or is not a parser. `tfate train-parser` writes one."
-            ) from error
+        return load_stage(cls.restore, "parser", expand(str(name or SHIPPED)))
 
 
 def _count(flags: tf.Tensor) -> tf.Tensor:

@@ -9,16 +9,17 @@ from typing import Any
 
 import tensorflow as tf
 
-import tfate
 from exporters import saved_model
 from exporters.session import DEFAULT_SIGNATURE, Session
 from exporters.versions import publish
 from exporters.warmup import Request
+from tfate.about import __version__
 from tfate.config import Config
 from tfate.errors import ModelError
 from tfate.lattice.builtin import SpanParser
 from tfate.models.pipeline import Pipeline
 from tfate.models.tagger import build_tagger
+from tfate.prototypes.stage import Prototypes, restore_generator
 from tfate.spans import Constituent
 from tfate.tensors import WITH_CONSTITUENTS, constituent_inputs, text_inputs
 from tfate.text.vectors import WordVectors
@@ -47,9 +48,15 @@ def export(
     if pipeline.parser:
         weights |= prefixed("parser", pipeline.parser.weights)
         stages["parser"] = pipeline.parser.describe()
+    resources = list(pipeline.vectors.resources)
+    if pipeline.prototypes and pipeline.config.serves_prototypes:
+        generator = pipeline.prototypes.generator
+        weights |= prefixed("generator", generator.weights)
+        stages["generator"] = generator.describe()
+        resources += generator.resources
 
     def write(draft: Path) -> None:
-        session = saved_model.save(draft, signatures, weights, pipeline.vectors.resources, requests)
+        session = saved_model.save(draft, signatures, weights, resources, requests)
         metadata = {
             "format": FORMAT,
             "config": pipeline.config.model_dump(),
@@ -73,11 +80,16 @@ def rebuild(path: str | Path) -> Pipeline:
         parser = None
         if "parser" in stages:
             parser = SpanParser.restore(stages["parser"], under("parser", weights))
+        prototypes = None
+        if config.prototypes and config.serves_prototypes:
+            stored = stages["generator"], under("generator", weights)
+            generator = restore_generator(config.prototypes.source, *stored, vectors)
+            prototypes = Prototypes(config.prototypes, generator, vectors)
         model = build_tagger(config, vectors.width, len(stages["labels"]))
         assign(model, under("model", weights))
     except (OSError, KeyError, ValueError, tf.errors.OpError) as error:
         raise ModelError(f"{version} is damaged and cannot be rebuilt. Copy it again.") from error
-    return Pipeline(config, vectors, parser, stages["labels"], model)
+    return Pipeline(config, vectors, parser, stages["labels"], prototypes, model)
 
 
 def _signatures(pipeline: Pipeline) -> tuple[dict[str, Any], list[Request]]:
@@ -106,7 +118,7 @@ def _signatures(pipeline: Pipeline) -> tuple[dict[str, Any], list[Request]]:
 def _packages() -> dict[str, str]:
     return {
         "python": platform.python_version(),
-        "tfate": tfate.__version__,
+        "tfate": __version__,
         "tensorflow": tf.__version__,
         **{name: package_version(name) for name in ("tensorflow-text", "keras", "numpy")},
     }

@@ -3,46 +3,79 @@
 import keras
 from keras.layers import Concatenate, Dense, Dropout
 
-from tfate.config import Config
+from tfate.config import Config, ModelSettings
 from tfate.layers.bilstm import BiLSTM
 from tfate.layers.crf import CRF
-from tfate.layers.heads import TAGS, SoftmaxHead
+from tfate.layers.decnn import DECNN
+from tfate.layers.heads import TAGS, SoftmaxHead, Tensor
 from tfate.layers.lattice import LatticeEdges, LatticeEmbedding
+from tfate.layers.prototypes import GatingConditioner
+from tfate.layers.seq2seq import Seq2Seq
 
 HEADS = {"crf": CRF, "softmax": SoftmaxHead}
+Inputs = dict[str, Tensor]
 
 
 def build_tagger(config: Config, width: int, labels: int = 0) -> keras.Model:
     """Return the trainable part of a model: word vectors in, the dict of a `Head` out.
 
-    Its inputs are `vectors` `[B, T, width]`, `mask` `[B, T]` and, with a lattice of `labels`
-    labels, `constituents` `[B, C, 3]`. Layer names are part of the stored format.
+    Its inputs are `vectors` `[B, T, width]` and `mask` `[B, T]`; with a lattice of `labels`
+    labels, `constituents` `[B, C, 3]`; with soft prototypes, `prototypes` like `vectors`; and for
+    Seq2Seq4ATE, the gold `tags` `[B, T]`. Layer names are part of the stored format.
     """
-    settings = config.model
     inputs = {
         "vectors": keras.Input((None, width), name="vectors"),
         "mask": keras.Input((None,), dtype="bool", name="mask"),
     }
-    features = config.lattice.features if config.lattice else []
-    if features:
+    if config.lattice:
         inputs["constituents"] = keras.Input((None, 3), dtype="int32", name="constituents")
-    states, mask = inputs["vectors"], inputs["mask"]
+    if config.serves_prototypes:
+        inputs["prototypes"] = keras.Input((None, width), name="prototypes")
+    if config.model.tagger == "seq2seq":
+        inputs["tags"] = keras.Input((None,), dtype="int32", name="tags")
+    scores = _tag(config.model, _embed(config, inputs, labels), inputs)
+    outputs = HEADS[config.model.head](name="head")(scores, inputs["mask"])
+    return keras.Model(inputs, outputs, name="tagger")
 
+
+def _embed(config: Config, inputs: Inputs, labels: int) -> Tensor:
+    """Return what the tagger reads at each word."""
+    settings, mask = config.model, inputs["mask"]
+    features = config.lattice.features if config.lattice else []
+    words = inputs["vectors"]
     if settings.word_dropout:
-        states = Dropout(settings.word_dropout, (None, None, 1), name="word_dropout")(states)
+        words = Dropout(settings.word_dropout, (None, None, 1), name="word_dropout")(words)
+
+    states = words
+    if config.prototypes and config.prototypes.fusion == "concatenate":
+        states = Concatenate(name="with_prototypes")([words, inputs["prototypes"]])
+    elif config.prototypes and config.prototypes.fusion != "replace":
+        gate = GatingConditioner(config.prototypes.fusion == "gate", name="gating_conditioner")
+        states = gate(words, inputs["prototypes"], mask)
     if "average" in features:
-        states = LatticeEmbedding(name="lattice_embedding")(states, inputs["constituents"], mask)
+        joined = LatticeEmbedding(name="lattice_embedding")(words, inputs["constituents"], mask)
+        if states is not words:
+            joined = Concatenate(name="with_lattice")([states, joined[:, :, words.shape[-1] :]])
+        states = joined
     states = Dropout(settings.input_dropout, name="input_dropout")(states)
+
     flags = [
         LatticeEdges(count, name=f"lattice_{name}")(inputs["constituents"], mask)
         for name, count in (("edges", 1), ("labels", labels))
         if name in features
     ]
-    if flags:
-        states = Concatenate(name="with_flags")([states, *flags])
+    return Concatenate(name="with_flags")([states, *flags]) if flags else states
 
-    for number in range(1, settings.layers + 1):
-        states = BiLSTM(settings.units, name=f"bilstm_{number}")(states, mask)
-        states = Dropout(settings.dropout, name=f"dropout_{number}")(states)
-    scores = Dense(len(TAGS), name="tag_scores")(states)
-    return keras.Model(inputs, HEADS[settings.head](name="head")(scores, mask), name="tagger")
+
+def _tag(settings: ModelSettings, states: Tensor, inputs: Inputs) -> Tensor:
+    """Return the tag scores."""
+    mask, sizes = inputs["mask"], (settings.units, settings.layers, settings.dropout)
+    if settings.tagger == "seq2seq":
+        return Seq2Seq(*sizes, name="seq2seq")(states, inputs["tags"], mask)
+    if settings.tagger == "decnn":
+        states = DECNN(*sizes, name="decnn")(states, mask)
+    else:
+        for number in range(1, settings.layers + 1):
+            states = BiLSTM(settings.units, name=f"bilstm_{number}")(states, mask)
+            states = Dropout(settings.dropout, name=f"dropout_{number}")(states)
+    return Dense(len(TAGS), name="tag_scores")(states)

@@ -18,7 +18,8 @@ from tfate.errors import DataError
 from tfate.extras import load_spacy
 from tfate.files import expand
 from tfate.hub import hub_file
-from tfate.text.vectors import UNKNOWN_PIECE, Table
+from tfate.text.pieces import UNKNOWN_PIECE
+from tfate.text.vectors import Table
 
 logger = logging.getLogger(__name__)
 
@@ -38,9 +39,15 @@ def load_table(settings: VectorSettings, needed: Collection[str] = ()) -> Table:
     return replace(table, scale=settings.scale)
 
 
-def _read_pieces(name: str) -> Table:
+def read_piece_keys(name: str) -> tuple[list[str], bool]:
+    """Return a BERT-family model's word pieces, and whether it lower-cases."""
     keys = hub_file(name, "vocab.txt").read_text("utf-8").removesuffix("\n").split("\n")
     tokenizer = json.loads(hub_file(name, "tokenizer_config.json").read_bytes())
+    return keys, tokenizer.get("do_lower_case", True)
+
+
+def _read_pieces(name: str) -> Table:
+    keys, lowercase = read_piece_keys(name)
     path = hub_file(name, "model.safetensors")
     try:
         with safetensors.safe_open(path, "numpy") as weights:
@@ -50,7 +57,6 @@ def _read_pieces(name: str) -> Table:
         raise DataError(f"{path} is damaged ({error}). Download it again.") from error
     if matrix is None or len(matrix) < len(keys) or UNKNOWN_PIECE not in keys:
         raise DataError(f"{name} has no WordPiece table. Name a model of the BERT family.")
-    lowercase = tokenizer.get("do_lower_case", True)
     return Table("pieces" if lowercase else "cased_pieces", keys, matrix[: len(keys)])
 
 

@@ -6,9 +6,13 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import tensorflow as tf
-import tensorflow_text as tf_text
 
-UNKNOWN_PIECE = "[UNK]"
+from tfate.text.pieces import WordPieces
+from tfate.text.words import ranges
+
+NGRAM_PREFIX = "ngram:"
+NGRAM_SIZES = (3, 4, 5, 6)
+_NGRAM_REACH = 40
 _SHAPES = (r"\p{Lu}.*", r"\p{Lu}{2,}", r".+\p{Lu}.*", r".*\pN.*", r"\pN+", r"[^\pL\pN]+")
 
 
@@ -16,7 +20,8 @@ _SHAPES = (r"\p{Lu}.*", r"\p{Lu}{2,}", r".+\p{Lu}.*", r".*\pN.*", r"\pN+", r"[^\
 class Table:
     """One source of vectors.
 
-    - `words`: a word's row, else its lower-cased form's, else zeros.
+    - `words`: a word's row, else its lower-cased form's, else the mean of the rows of its
+      character n-grams (keys such as `ngram:<pi`), else zeros.
     - `pieces`, `cased_pieces`: the mean of the rows of the word's WordPiece pieces.
     - `shape`: flags for capitals, digits and punctuation. It has no keys and no matrix.
 
@@ -79,11 +84,9 @@ class _Lookup:
         if table.kind == "words":
             rows = tf.lookup.KeyValueTensorInitializer(list(table.keys), tf.range(len(table.keys)))
             self.index = tf.lookup.StaticHashTable(rows, default_value=-1)
+            self.composes = any(key.startswith(NGRAM_PREFIX) for key in table.keys)
         elif table.kind != "shape":
-            self.normalizer = tf_text.FastBertNormalizer(table.kind == "pieces")
-            self.tokenizer = tf_text.FastWordpieceTokenizer(
-                list(table.keys), token_out_type=tf.int32, unknown_token=UNKNOWN_PIECE
-            )
+            self.pieces = WordPieces(table.keys, lowercase=table.kind == "pieces")
 
     def __call__(self, words: tf.Tensor) -> tf.Tensor:
         scale = self.table.scale
@@ -98,16 +101,32 @@ class _Lookup:
     def _rows(self, ids: tf.Tensor) -> tf.Tensor:
         return tf.cast(tf.gather(self.matrix, ids), tf.float32)
 
+    def _means(self, ids: tf.Tensor, splits: tf.Tensor) -> tf.Tensor:
+        """Return the mean row of each run of `ids`, leaving out the negative ones."""
+        owners = tf.searchsorted(splits[1:], tf.range(tf.size(ids)), side="right")
+        owners, rows = tf.where(ids >= 0, owners, -1), self._rows(tf.maximum(ids, 0))
+        return tf.math.unsorted_segment_mean(rows, owners, tf.size(splits) - 1)
+
     def _whole(self, words: tf.Tensor) -> tf.Tensor:
         assert self.index is not None
+        lowered = tf.strings.lower(words, "utf-8")
         ids = self.index.lookup(words)
-        ids = tf.where(ids >= 0, ids, self.index.lookup(tf.strings.lower(words, "utf-8")))
-        return tf.where(ids[:, None] >= 0, self._rows(tf.maximum(ids, 0)), 0.0)
+        ids = tf.where(ids >= 0, ids, self.index.lookup(lowered))
+        unknown = self._compose(tf.where(ids < 0, lowered, "")) if self.composes else 0.0
+        return tf.where(ids[:, None] >= 0, self._rows(tf.maximum(ids, 0)), unknown)
+
+    def _compose(self, words: tf.Tensor) -> tf.Tensor:
+        assert self.index is not None
+        marked = tf.strings.substr("<" + words + ">", 0, _NGRAM_REACH, "UTF8_CHAR")
+        lengths = tf.strings.length(marked, unit="UTF8_CHAR")
+        counts = tf.reshape(tf.maximum(lengths[:, None] - NGRAM_SIZES + 1, 0), [-1])
+        splits, starts = ranges(tf.zeros_like(counts), counts)
+        run = tf.searchsorted(splits[1:], tf.range(tf.size(starts)), side="right")
+        kinds = len(NGRAM_SIZES)
+        sizes = tf.gather(NGRAM_SIZES, run % kinds)
+        ngrams = tf.strings.substr(tf.gather(marked, run // kinds), starts, sizes, "UTF8_CHAR")
+        return self._means(self.index.lookup(NGRAM_PREFIX + ngrams), splits[::kinds])
 
     def _pieces(self, words: tf.Tensor) -> tf.Tensor:
-        pieces = self.tokenizer.tokenize(self.normalizer.normalize(words))
-        owners = tf.searchsorted(
-            tf.cast(pieces.row_splits[1:], tf.int32), tf.range(tf.size(pieces.values)), side="right"
-        )
-        sums = tf.math.unsorted_segment_sum(self._rows(pieces.values), owners, tf.size(words))
-        return sums / tf.cast(tf.maximum(pieces.row_lengths(), 1), tf.float32)[:, None]
+        pieces = self.pieces(words)
+        return self._means(pieces.values, pieces.row_splits)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from tfate.text.words import ranges
+from tfate.text.words import Words, ranges
 
 WORD_BUDGET = 2048
 """How many words, padding included, a model reads at once."""
@@ -32,6 +32,11 @@ class Windows(NamedTuple):
         mask = indices < self.end[:, None]
         return tf.where(mask, indices, self.first[:, None]), mask
 
+    def chunk(self, words: Words) -> "Chunk":
+        """Return these windows with their words."""
+        indices, mask = self.grid()
+        return Chunk(self, tf.gather(words.words, indices), mask)
+
     def scatter(self, flat: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
         """Return per-word `flat` `[N, ...]` with the owned words of `values` `[W, T, ...]` set."""
         indices = self.first[:, None] + tf.range(tf.shape(values)[1])
@@ -39,6 +44,14 @@ class Windows(NamedTuple):
         return tf.tensor_scatter_nd_update(
             flat, tf.gather_nd(indices, owned)[:, None], tf.gather_nd(values, owned)
         )
+
+
+class Chunk(NamedTuple):
+    """Some windows as a padded batch: `words` `string[W, T]` and `mask` `bool[W, T]`."""
+
+    windows: Windows
+    words: tf.Tensor
+    mask: tf.Tensor
 
 
 def split_windows(sentence_starts: tf.Tensor, size: int, overlap: int) -> Windows:

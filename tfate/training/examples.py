@@ -1,20 +1,30 @@
 """Labelled texts after the frozen stages, which run once and are kept in memory."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 import tensorflow as tf
+from tqdm import tqdm
 
+from tfate.errors import DataError
+from tfate.files import atomic, cache_dir, digest
 from tfate.lattice.given import GivenLattice
 from tfate.layers.heads import BEGIN, INSIDE
 from tfate.models.pipeline import Pipeline, Tensors
 from tfate.models.terms import collect_terms, untagged
+from tfate.prototypes.stage import Prototypes
 from tfate.spans import Constituent, Record
 from tfate.tensors import constituent_inputs, read_aspects, text_inputs
-from tfate.text.windows import chunks
+from tfate.text.windows import Chunk, chunks
 from tfate.training.batches import Batches, map_rows
 from tfate.training.labels import gold_tags
+
+logger = logging.getLogger(__name__)
+
+Rows = dict[str, tf.RaggedTensor]
+"""Named features with a row for each window."""
 
 
 class Examples:
@@ -29,49 +39,73 @@ class Examples:
     ) -> None:
         self._pipeline, self.records = pipeline, records
         self._texts = [record.text for record in records]
-        words, windows = pipeline.split(tf.constant(text_inputs(self._texts)["text"], tf.string))
-        self._words, self._windows = words, windows
-        tags, self.faults = gold_tags(records, words, split)
+        text = tf.constant(text_inputs(self._texts)["text"], tf.string)
+        self._words, self._windows = pipeline.split(text)
+        tags, self.faults = gold_tags(records, self._words, split)
         self._tags = tf.constant(tags)
-        self._chunks = [rows.numpy() for rows in chunks(windows)]
-        given = None
-        if parses is not None:
-            given = GivenLattice(words, pipeline.labels, **constituent_inputs(parses))
-        self._annotations = self._cache(
-            lambda rows: pipeline.annotate(words, windows.take(rows), given)
-        )
-        self._inputs = map_rows(self._build_inputs, self._chunks).cache()
+        self._plan = [rows.numpy() for rows in chunks(self._windows)]
+        if not self._plan:
+            raise DataError(f"The {split} texts hold no words. Give another file.")
+
+        self._lattice: Rows = {}
+        if pipeline.parser:
+            given = None
+            if parses is not None:
+                given = GivenLattice(self._words, pipeline.labels, **constituent_inputs(parses))
+            self._lattice = self._compute(
+                lambda rows: pipeline.constituents(self._chunk(rows), given)
+            )
+        self._prototypes: Rows = {}
+        if pipeline.prototypes:
+            self._oracles = self._oracle_words(pipeline.prototypes)
+            if pipeline.config.serves_prototypes:
+                self._prototypes = self._compute(self._mix)
+        self._all_inputs = map_rows(lambda rows: self._inputs(rows, self._chunk(rows)), self._plan)
 
     def batches(self) -> Batches:
         """Return batches of the model's inputs and the gold tags."""
+        config, prototypes = self._pipeline.config, self._pipeline.prototypes
 
         def build(rows: tf.Tensor) -> tuple[Tensors, tf.Tensor]:
-            indices, mask = self._windows.take(rows).grid()
-            tags = tf.where(mask, tf.gather(self._tags, indices), 0)
+            chunk = self._chunk(rows)
+            if prototypes and not config.serves_prototypes:
+                # A batch's members differ from epoch to epoch, so they can seed its draw.
+                seed = tf.stack(
+                    [config.training.seed, tf.reduce_sum(rows * tf.range(tf.size(rows)))]
+                )
+                oracles = _per_word(self._oracles, rows, chunk)
+                chunk = chunk._replace(words=prototypes.replace(chunk.words, seed=seed, **oracles))
+            tags = tf.where(chunk.mask, tf.gather(self._tags, chunk.windows.grid()[0]), 0)
             # A window may begin inside a term, where the CRF allows no I.
             cut = (tf.range(tf.shape(tags)[1]) == 0) & (tags == INSIDE)
-            return self._build_inputs(rows), tf.where(cut, BEGIN, tags)
+            return self._inputs(rows, chunk), tf.where(cut, BEGIN, tags)
 
         return Batches((self._windows.end - self._windows.first).numpy(), build)
 
     def predict(self, model: Callable[[Tensors], Tensors]) -> list[Record]:
         """Return the records with the aspects that `model` finds from the cached features."""
         flat = untagged(self._words)
-        for rows, inputs in zip(self._chunks, self._inputs, strict=True):
-            chunk, outputs = self._windows.take(rows), model(inputs)
-            flat = {name: chunk.scatter(flat[name], outputs[name]) for name in flat}
+        for rows, inputs in zip(self._plan, self._all_inputs, strict=True):
+            windows, outputs = self._windows.take(rows), model(inputs)
+            flat = {name: windows.scatter(flat[name], outputs[name]) for name in flat}
         found = read_aspects(self._texts, collect_terms(self._words, **flat))
         return [
             replace(record, aspects=tuple(aspects))
             for record, aspects in zip(self.records, found, strict=True)
         ]
 
-    def _cache(self, annotate: Callable[[tf.Tensor], Tensors]) -> dict[str, tf.RaggedTensor]:
-        """Return what `annotate` gives for each window, in the windows' order."""
-        if not self._pipeline.parser:
-            return {}
-        parts = list(map_rows(annotate, self._chunks))
-        order = np.argsort(np.concatenate(self._chunks))
+    def _chunk(self, rows: tf.Tensor) -> Chunk:
+        return self._windows.take(rows).chunk(self._words)
+
+    def _inputs(self, rows: tf.Tensor, chunk: Chunk) -> Tensors:
+        lattice = {name: tf.gather(each, rows).to_tensor() for name, each in self._lattice.items()}
+        return self._pipeline.inputs(chunk, lattice | _per_word(self._prototypes, rows, chunk))
+
+    def _compute(self, stage: Callable[[tf.Tensor], Tensors]) -> Rows:
+        """Run a stage over all the windows."""
+        dataset = map_rows(stage, self._plan)
+        parts = list(tqdm(dataset, "features", len(self._plan), False, disable=None, delay=2))
+        order = np.argsort(np.concatenate(self._plan))
         return {
             name: tf.gather(
                 tf.concat([tf.RaggedTensor.from_tensor(p[name]) for p in parts], 0), order
@@ -79,8 +113,38 @@ class Examples:
             for name in parts[0]
         }
 
-    def _build_inputs(self, rows: tf.Tensor) -> Tensors:
-        cached = {
-            name: tf.gather(each, rows).to_tensor() for name, each in self._annotations.items()
-        }
-        return self._pipeline.inputs(self._words, self._windows.take(rows), cached)
+    def _oracle_words(self, prototypes: Prototypes) -> Rows:
+        """Return the generator's `ids` and `scores`, from the disk if they were computed before."""
+        words = [word.decode() for word in self._words.words.numpy()]
+        edges = [each.numpy().tolist() for each in (self._windows.first, self._windows.end)]
+        path = cache_dir() / "oracles" / f"{digest(prototypes.generator.key(), words, edges)}.npz"
+        if not path.is_file():
+            logger.info("Computing oracle words for %d texts", len(self._texts))
+
+            def generate(rows: tf.Tensor) -> Tensors:
+                _, strings, mask = self._chunk(rows)
+                return dict(
+                    zip(("ids", "scores"), prototypes.generator(strings, mask), strict=True)
+                )
+
+            found = self._compute(generate)
+            with atomic(path) as draft:
+                arrays = {name: each.values.numpy() for name, each in found.items()}
+                np.savez(draft, splits=found["ids"].row_splits.numpy(), **arrays)
+        with np.load(path) as stored:
+            return {
+                name: tf.RaggedTensor.from_row_splits(stored[name], stored["splits"])
+                for name in ("ids", "scores")
+            }
+
+    def _mix(self, rows: tf.Tensor) -> Tensors:
+        assert self._pipeline.prototypes
+        chunk = self._chunk(rows)
+        oracles = _per_word(self._oracles, rows, chunk)
+        return {"prototypes": self._pipeline.prototypes.mix(chunk.words, chunk.mask, **oracles)}
+
+
+def _per_word(features: Rows, rows: tf.Tensor, chunk: Chunk) -> Tensors:
+    """Return features that have an entry for each word, padded as `chunk` is."""
+    steps = tf.shape(chunk.mask)[1]
+    return {name: tf.gather(each, rows).to_tensor()[:, :steps] for name, each in features.items()}

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import keras
 import tensorflow as tf
@@ -17,6 +17,14 @@ from tfate.training.batches import Batches
 from tfate.training.progress import Progress, Row
 
 logger = logging.getLogger(__name__)
+
+
+class Metric(NamedTuple):
+    """How to `measure` the model on validation data. With a `sign` of -1, lower is better."""
+
+    name: str
+    measure: Callable[[], float]
+    sign: int = 1
 
 
 class Schedule(keras.optimizers.schedules.LearningRateSchedule):
@@ -37,7 +45,7 @@ def fit(
     model: keras.Model,
     losses: Callable[..., tf.Tensor],
     batches: Batches,
-    validate: Callable[[], float] | None,
+    metric: Metric | None,
     settings: TrainingSettings,
     strategy: tf.distribute.Strategy,
     folder: Path,
@@ -48,7 +56,7 @@ def fit(
         model: built under `building` with the same settings and strategy.
         losses: maps the members of a batch to each example's loss.
         batches: the training data.
-        validate: returns the model's present F1, if there is validation data.
+        metric: is taken after each epoch, if there is validation data.
         folder: gets the logs and the checkpoint. A checkpoint found there is resumed.
     """
     steps = batches.per_epoch(settings)
@@ -56,7 +64,10 @@ def fit(
         optimizer = _optimizer(settings, steps * settings.epochs)
         optimizer.build(model.trainable_weights)
     state = [*model.variables, *optimizer.variables]
-    progress = Progress(settings, model.trainable_weights, state, folder)
+    column, sign = (f"validation_{metric.name}", metric.sign) if metric else ("loss", -1)
+    progress = Progress(
+        settings, model.trainable_weights, state, folder, lambda r: sign * r[column]
+    )
     if progress.history:
         logger.info("Resuming after epoch %d, from %s", len(progress.history), folder)
 
@@ -64,7 +75,8 @@ def fit(
         with tf.GradientTape() as tape:
             loss = tf.reduce_sum(losses(*batch))
             scaled = optimizer.scale_loss(loss / settings.batch_size)
-        optimizer.apply(tape.gradient(scaled, model.trainable_weights), model.trainable_weights)
+        gradients = tape.gradient(scaled, model.trainable_weights)
+        optimizer.apply(list(map(tf.convert_to_tensor, gradients)), model.trainable_weights)
         return loss
 
     @tf.function(autograph=False)
@@ -83,13 +95,13 @@ def fit(
             raise ConfigError(f"The loss is {loss} in {title}. Lower training.learning_rate.")
         row = {"epoch": epoch, "loss": loss, "seconds": time.monotonic() - began}
         shown = ""
-        if validate:
-            row["validation_f1"] = validate()
-            shown = f", validation F1 {100 * row['validation_f1']:.2f}"
+        if metric:
+            row[column] = metric.measure()
+            shown = f", validation {metric.name} {row[column]:.4g}"
         progress.add(row)
         logger.info("%s: loss %.3f%s, %.1f s", title, loss, shown, row["seconds"])
     if len(progress.history) < settings.epochs:
-        logger.info("Stopped early: no better validation F1 in %d epochs.", settings.patience)
+        logger.info("Stopped early: no better on validation for %d epochs.", settings.patience)
     progress.select()
     return progress.history
 

@@ -21,7 +21,7 @@ from tfate.text.windows import split_windows
 from tfate.text.words import split_words
 from tfate.training.batches import Batches
 from tfate.training.devices import building, choose_strategy
-from tfate.training.fit import fit
+from tfate.training.fit import Metric, fit
 from tfate.training.progress import run_folder
 
 logger = logging.getLogger(__name__)
@@ -37,13 +37,13 @@ def train_parser(
     strategy = choose_strategy(first)
     with building(first, strategy):
         student = _Student(config)
-    validate = (lambda: agreement(held, student.folded().parse).f1) if held else None
+    metric = Metric("f1", lambda: agreement(held, student.folded().parse).f1) if held else None
     folder = run_folder(out.parent, config.model_dump(), [list(map(repr, s)) for s in stages])
     for number, (stage, lessons) in enumerate(zip(config.stages, stages, strict=True), 1):
         logger.info("Stage %d: %d texts", number, len(lessons))
         batches = student.batches(lessons)
         logs = folder / str(number)
-        fit(student.model, student.losses, batches, validate, stage.training, strategy, logs)
+        fit(student.model, student.losses, batches, metric, stage.training, strategy, logs)
     student.folded().save(out)
     shutil.rmtree(folder)
     return agreement(held, SpanParser.load(out).parse).f1 if held else None
@@ -95,10 +95,8 @@ class _Student:
         taught = tf.gather([[label in each.labels for label in labels] for each in lessons], owners)
 
         def build(rows: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            chunk = windows.take(rows)
-            indices, mask = chunk.grid()
-            vectors = self._wide(tf.gather(words.words, indices))
-            return vectors, mask, given.within(chunk), tf.gather(taught, rows)
+            part, strings, mask = windows.take(rows).chunk(words)
+            return self._wide(strings), mask, given.within(part), tf.gather(taught, rows)
 
         return Batches((windows.end - windows.first).numpy(), build)
 

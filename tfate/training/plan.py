@@ -29,7 +29,7 @@ class Plan:
 def make_plan(config: Config) -> Plan:
     """Read and check the splits, and have the lattice's source parse them."""
     data = config.data
-    files = {split: expand(name) for split in SPLITS if (name := getattr(data, split))}
+    files = {split: expand(name) for split, name in data.files().items()}
     corpus = load_corpus(
         name=data.name,
         holdout=data.holdout,

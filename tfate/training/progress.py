@@ -3,7 +3,7 @@
 import csv
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +35,10 @@ class Progress:
         weights: Sequence[keras.Variable],
         state: Sequence[keras.Variable],
         folder: Path,
+        merit: Callable[[Row], float],
     ) -> None:
         self._settings, self._weights, self._state, self._folder = settings, weights, state, folder
+        self._merit = merit
         self.history: list[Row] = []
         self._kept: list[np.ndarray] = []
         self._board = tf.summary.create_file_writer(str(folder))
@@ -56,12 +58,8 @@ class Progress:
 
     @property
     def _best(self) -> int:
-        """The first epoch, counted from 1, with the highest validation F1."""
-        return (
-            int(np.argmax([row["validation_f1"] for row in self.history])) + 1
-            if self.history
-            else 0
-        )
+        """The first epoch, counted from 1, of the highest merit."""
+        return int(np.argmax(list(map(self._merit, self.history)))) + 1 if self.history else 0
 
     def add(self, row: Row) -> None:
         """Record an epoch, so that a run killed from now on resumes after it."""

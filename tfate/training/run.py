@@ -4,7 +4,7 @@ import itertools
 import logging
 import math
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,21 +13,15 @@ import keras
 import tensorflow as tf
 
 from exporters.session import Session
-from tfate.config import LatticeSettings
-from tfate.errors import ConfigError
 from tfate.extractor import Extractor, annotate_batch
-from tfate.lattice.builtin import SpanParser
 from tfate.models.pipeline import Pipeline, Tensors
 from tfate.models.storage import export
 from tfate.models.tagger import build_tagger
 from tfate.scoring import Scores, score
-from tfate.tensors import text_inputs
-from tfate.text.tables import load_table
-from tfate.text.vectors import WordVectors
-from tfate.text.words import split_words
+from tfate.training.assembly import assemble
 from tfate.training.devices import building, choose_strategy
 from tfate.training.examples import Examples
-from tfate.training.fit import fit
+from tfate.training.fit import Metric, fit
 from tfate.training.plan import Parses, Plan
 from tfate.training.progress import CHECKPOINT, Row, run_folder
 
@@ -35,20 +29,6 @@ logger = logging.getLogger(__name__)
 
 OWN_CONSTITUENTS = "_with_constituents"
 """Ends the name of a score that was taken with the training source's constituents."""
-
-
-def assemble(plan: Plan) -> Pipeline:
-    """Return the untrained pipeline of a plan."""
-    config = plan.config
-    texts = text_inputs([record.text for record in plan.records["train"]])["text"]
-    needed = {word.decode() for word in split_words(tf.constant(texts)).words.numpy()}
-    vectors = WordVectors([load_table(settings, needed) for settings in config.vectors])
-    parser, labels = None, []
-    if config.lattice:
-        parser = SpanParser.load(config.lattice.parser)
-        labels = _kept_labels(config.lattice, plan, parser.settings.labels)
-    model = build_tagger(config, vectors.width, len(labels))
-    return Pipeline(config, vectors, parser, labels, model)
 
 
 @dataclass(frozen=True)
@@ -64,14 +44,15 @@ def train(plan: Plan, out: Path, validation_only: bool = False) -> Outcome:
     """Train, export a new version under `out`, and score that export on raw text.
 
     A run that was killed resumes if it is started again with the same settings and data.
-    With `validation_only`, nothing is exported and the test split is left alone.
+    With `validation_only`, nothing is exported and the test split is left alone. A model that
+    cannot be exported is scored from its cached features.
     """
     folder = run_folder(out / "logs", plan.config.model_dump(), plan.checksums)
+    pipeline = assemble(plan)
     if validation_only:
         plan = replace(plan, records={k: v for k, v in plan.records.items() if k != "test"})
-    pipeline = assemble(plan)
-    folder.mkdir(parents=True, exist_ok=True)
     examples = prepare(pipeline, plan)
+    folder.mkdir(parents=True, exist_ok=True)
     history = fit_pipeline(pipeline, examples, folder)
     scores: dict[str, Scores] = {}
     measures = {
@@ -83,6 +64,7 @@ def train(plan: Plan, out: Path, validation_only: bool = False) -> Outcome:
             "unreachable_spans": {split: each.faults for split, each in examples.items()},
         },
         "validation_only": validation_only,
+        **(pipeline.prototypes.generator.measures() if pipeline.prototypes else {}),
     }
 
     def measure(session: Session) -> dict[str, Any]:
@@ -90,7 +72,7 @@ def train(plan: Plan, out: Path, validation_only: bool = False) -> Outcome:
         return {**measures, "scores": {name: each.to_dict() for name, each in scores.items()}}
 
     version = None
-    if validation_only:
+    if validation_only or not plan.config.exportable:
         tagger = _traced(pipeline.model)
         for split in sorted(examples.keys() - {"train"}):
             found = examples[split].predict(tagger)
@@ -122,14 +104,17 @@ def fit_pipeline(pipeline: Pipeline, examples: dict[str, Examples], folder: Path
     tagger = _traced(model)
 
     def losses(inputs: Tensors, tags: tf.Tensor) -> tf.Tensor:
+        if "tags" in inputs:
+            inputs = {**inputs, "tags": tags}
         scores = model(inputs, training=True)["scores"]
         return model.get_layer("head").loss(scores, tags, inputs["mask"])
 
     def validate() -> float:
         return score(examples["validation"].records, examples["validation"].predict(tagger)).f1
 
-    batches, validator = examples["train"].batches(), validate if "validation" in examples else None
-    history = fit(model, losses, batches, validator, config.training, strategy, folder)
+    metric = Metric("f1", validate) if "validation" in examples else None
+    batches = examples["train"].batches()
+    history = fit(model, losses, batches, metric, config.training, strategy, folder)
     pipeline.model.set_weights(model.get_weights())
     return history
 
@@ -137,27 +122,6 @@ def fit_pipeline(pipeline: Pipeline, examples: dict[str, Examples], folder: Path
 def _traced(model: keras.Model) -> Callable[[Tensors], Tensors]:
     specs = {name: tf.TensorSpec(each.shape, each.dtype) for name, each in model.input.items()}
     return tf.function(lambda inputs: model(inputs, training=False), [specs], autograph=False)
-
-
-def _kept_labels(lattice: LatticeSettings, plan: Plan, built_in: Sequence[str]) -> list[str]:
-    offered = list(built_in)
-    if plan.parses:
-        offered = sorted({phrase.label for parse in plan.parses["train"] for phrase in parse})
-    labels = offered if lattice.labels == "all" else list(dict.fromkeys(lattice.labels))
-    if not set(labels) & set(offered):
-        raise ConfigError(
-            f"lattice.labels is {lattice.labels}, but the source {lattice.source} gives "
-            f"{', '.join(offered) or 'no constituents'}. Keep labels that it has."
-        )
-    if absent := [label for label in labels if label not in offered]:
-        logger.warning("The source %s gives no %s.", lattice.source, ", ".join(absent))
-    if unserved := [label for label in labels if label in offered and label not in built_in]:
-        logger.warning(
-            "Raw text will be served without %s, which the built-in parser does not know. "
-            "`tfate train-parser` makes one that does.",
-            ", ".join(unserved),
-        )
-    return labels
 
 
 def _score_export(session: Session, pipeline: Pipeline, plan: Plan) -> dict[str, Scores]:

@@ -1,0 +1,1 @@
+"""Where SoftProto's oracle words come from, and how they become soft prototypes."""

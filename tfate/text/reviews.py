@@ -1,0 +1,70 @@
+"""Unlabelled reviews as a stream of sentences, for language models and domain vectors."""
+
+import itertools
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import tensorflow as tf
+
+from tfate.config import TextSettings
+from tfate.errors import DataError
+from tfate.files import digest, sha256
+from tfate.formats import read_texts
+from tfate.spans import MAX_TEXT_LENGTH, Record, fingerprint
+from tfate.tensors import text_inputs
+from tfate.text.windows import split_windows
+from tfate.text.words import split_words
+
+logger = logging.getLogger(__name__)
+
+_BLOCK = 256
+
+
+class Reviews:
+    """The lower-cased words of each sentence in `files` and `records`, read a block at a time.
+
+    A sentence that occurs in `unseen` is left out, and an endless one comes in parts.
+    """
+
+    def __init__(
+        self, files: Sequence[Path], records: Sequence[Record] = (), unseen: Sequence[Record] = ()
+    ) -> None:
+        for path in files:
+            if not path.is_file():
+                raise DataError(f"{path}: no such file. Give reviews, one a line.")
+        self._files, self._records, self._unseen = files, records, unseen
+        self.name = ", ".join(map(str, files)) or "the training text"
+
+    def key(self) -> str:
+        """Return a digest that changes when the sentences do."""
+        texts = [[record.text for record in each] for each in (self._records, self._unseen)]
+        return digest(list(map(sha256, self._files)), texts)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        unseen = {fingerprint("".join(words)) for words in _sentences(self._unseen)} - {""}
+        records = itertools.chain(self._records, *map(read_texts, self._files))
+        dropped = 0
+        for words in _sentences(records):
+            if fingerprint("".join(words)) in unseen:
+                dropped += 1
+            else:
+                yield words
+        if dropped:
+            logger.info("%s: left out %d sentences that are test sentences.", self.name, dropped)
+
+
+def _sentences(records: Iterable[Record]) -> Iterator[list[str]]:
+    texts = (record.text for record in records)
+    while block := list(itertools.islice(texts, _BLOCK)):
+        longest = max(block, key=len)
+        if len(longest) > MAX_TEXT_LENGTH:
+            raise DataError(
+                f"The review that begins {longest[:40]!r} has over {MAX_TEXT_LENGTH:,} "
+                "characters. Give one review a line."
+            )
+        words = split_words(tf.constant(text_inputs(block)["text"]))
+        windows = split_windows(words.sentence_starts, TextSettings().window, overlap=0)
+        lowered = [word.decode() for word in tf.strings.lower(words.words, "utf-8").numpy()]
+        for first, end in zip(windows.first.numpy(), windows.end.numpy(), strict=True):
+            yield lowered[first:end]

@@ -1,0 +1,133 @@
+"""Loading, or first training, the frozen stages that a plan names."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import keras
+import tensorflow as tf
+
+from tfate import datasets
+from tfate.config import LatticeSettings, PrototypeSettings, VectorSettings
+from tfate.errors import ConfigError
+from tfate.files import expand
+from tfate.lattice.builtin import SpanParser
+from tfate.models.pipeline import Pipeline
+from tfate.models.tagger import build_tagger
+from tfate.prototypes.generator import Generator
+from tfate.prototypes.released import ReleasedOracles
+from tfate.prototypes.stage import Prototypes
+from tfate.prototypes.synonyms import Synonyms
+from tfate.stage_file import load_stage
+from tfate.tensors import text_inputs
+from tfate.text.domain import WIDTH, cached_vectors
+from tfate.text.reviews import Reviews
+from tfate.text.tables import load_table
+from tfate.text.vectors import Table, WordVectors
+from tfate.text.words import split_words
+from tfate.training.plan import Plan
+
+logger = logging.getLogger(__name__)
+
+_SYNONYM_CANDIDATES = 20_000
+
+
+def assemble(plan: Plan) -> Pipeline:
+    """Return the pipeline of a plan, whose Keras model is untrained."""
+    config = plan.config
+    texts = text_inputs([record.text for record in plan.records["train"]])["text"]
+    words = [word.decode() for word in split_words(tf.constant(texts)).words.numpy()]
+    parser, labels = _lattice(plan)
+    vectors = WordVectors([_table(settings, plan, set(words)) for settings in config.vectors])
+    model = build_tagger(config, vectors.width, len(labels))
+    pipeline = Pipeline(config, vectors, parser, labels, None, model)
+    if config.prototypes is None:
+        return pipeline
+    generator = _generator(config.prototypes, plan, pipeline, words)
+    return replace(pipeline, prototypes=Prototypes(config.prototypes, generator, vectors))
+
+
+def outline(plan: Plan) -> keras.Model:
+    """Return the Keras model alone, without training domain vectors or language models."""
+    width = sum(
+        WIDTH if each.source == "fasttext" else load_table(each).width
+        for each in plan.config.vectors
+    )
+    return build_tagger(plan.config, width, len(_lattice(plan)[1]))
+
+
+def _table(settings: VectorSettings, plan: Plan, needed: set[str]) -> Table:
+    if settings.source == "fasttext":
+        path = cached_vectors(_reviews(settings.text, plan))
+        settings = VectorSettings(source="file", name=str(path), scale=settings.scale, limit=None)
+    return load_table(settings, needed)
+
+
+def _generator(
+    settings: PrototypeSettings, plan: Plan, pipeline: Pipeline, words: Sequence[str]
+) -> Generator:
+    # KerasHub takes seconds to import, so only the generators that use it do.
+    match settings.source:
+        case "lm":
+            from tfate.prototypes.language_models import LanguageModels
+            from tfate.training.language_models import cached_models
+
+            path = expand(settings.name or "")
+            if not settings.name:
+                path = cached_models(_reviews(settings.text, plan), settings.lm)
+            models = load_stage(LanguageModels.restore, "lm", path)
+            logger.info("Validation perplexity of the LMs: %s", models.perplexity)
+            return models
+        case "masked":
+            from tfate.prototypes.masked import MaskedModel
+
+            return MaskedModel.load(settings.name or "google-bert/bert-base-uncased")
+        case "synonym":
+            common = Counter(map(str.lower, words)).most_common(_SYNONYM_CANDIDATES)
+            return Synonyms([word for word, _ in common], pipeline.vectors)
+        case "released":
+            folders = [expand(name) for name in plan.config.data.files().values()]
+            return ReleasedOracles(folders, settings.name or "external", pipeline.split)
+
+
+def _reviews(files: Sequence[str], plan: Plan) -> Reviews:
+    """Return the unlabelled files, or else the training text, less the test sentences."""
+    data, unseen = plan.config.data, plan.records.get("test", [])
+    if not files:
+        return Reviews([], plan.records["train"], unseen)
+    if data.name in datasets.SEMEVAL and not data.files():
+        # Leaving out all four lets one trained pair serve each of them.
+        unseen = [
+            record for name in datasets.SEMEVAL for record in datasets.read_named(name, "test")
+        ]
+    return Reviews([expand(name) for name in files], unseen=unseen)
+
+
+def _lattice(plan: Plan) -> tuple[SpanParser | None, list[str]]:
+    lattice = plan.config.lattice
+    if lattice is None:
+        return None, []
+    parser = SpanParser.load(lattice.parser)
+    return parser, _kept_labels(lattice, plan, parser.settings.labels)
+
+
+def _kept_labels(lattice: LatticeSettings, plan: Plan, built_in: Sequence[str]) -> list[str]:
+    offered = list(built_in)
+    if plan.parses:
+        offered = sorted({phrase.label for parse in plan.parses["train"] for phrase in parse})
+    labels = offered if lattice.labels == "all" else list(dict.fromkeys(lattice.labels))
+    if not set(labels) & set(offered):
+        raise ConfigError(
+            f"lattice.labels is {lattice.labels}, but the source {lattice.source} gives "
+            f"{', '.join(offered) or 'no constituents'}. Keep labels that it has."
+        )
+    if absent := [label for label in labels if label not in offered]:
+        logger.warning("The source %s gives no %s.", lattice.source, ", ".join(absent))
+    if unserved := [label for label in labels if label in offered and label not in built_in]:
+        logger.warning(
+            "Raw text will be served without %s, which the built-in parser does not know. "
+            "`tfate train-parser` makes one that does.",
+            ", ".join(unserved),
+        )
+    return labels

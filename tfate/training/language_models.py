@@ -1,0 +1,170 @@
+"""Training the forward and backward language models on a stream of reviews."""
+
+import logging
+import math
+import shutil
+import zlib
+from array import array
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from tfate.config import LanguageModelSettings
+from tfate.errors import DataError
+from tfate.files import cache_dir, digest
+from tfate.prototypes.language_models import (
+    DIRECTIONS,
+    SPECIAL,
+    UNKNOWN,
+    LanguageModels,
+    WordModel,
+    in_reading_order,
+)
+from tfate.spans import fingerprint
+from tfate.stage_file import save_stage
+from tfate.text.reviews import Reviews
+from tfate.training.batches import Batches, map_rows
+from tfate.training.devices import building, choose_strategy
+from tfate.training.fit import Metric, fit
+from tfate.training.progress import run_folder
+
+logger = logging.getLogger(__name__)
+
+_RIVALS = 512
+"""How many sampled words each true word competes with in training."""
+
+
+def cached_models(reviews: Reviews, settings: LanguageModelSettings) -> Path:
+    """Return the file of the pair for these reviews and settings, training it the first time."""
+    path = cache_dir() / "lm" / f"{digest(reviews.key(), settings.model_dump())}.safetensors"
+    if not path.is_file():
+        train_models(reviews, settings, path)
+    return path
+
+
+def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -> dict[str, float]:
+    """Train both directions, write them to `out`, and return their validation perplexities."""
+    folder = run_folder(out.parent, reviews.key(), settings.model_dump())
+    counts = Counter(word for sentence in reviews for word in sentence)
+    # Words seen once stay unknown, so that the model learns how often to expect an unknown word.
+    common = [word for word, count in counts.most_common(settings.vocabulary) if count > 1]
+    if not common:
+        raise DataError(f"{reviews.name}: too little text for a language model. Give more.")
+    vocabulary = [*SPECIAL, *common]
+    frequencies = np.float32([0, counts.total(), *(counts[word] for word in common)])
+    frequencies[UNKNOWN] -= frequencies[len(SPECIAL) :].sum()
+    folder.mkdir(parents=True, exist_ok=True)
+    corpus = _Corpus.write(reviews, vocabulary, folder / "ids")
+    train, validation = corpus.split(settings.holdout, reviews.name)
+    models, perplexity = {}, {}
+    for direction in DIRECTIONS:
+        logger.info("Training the %s LM on %d sentences of %s", direction, len(train), reviews.name)
+        strategy = choose_strategy(settings.training)
+        with building(settings.training, strategy):
+            learner = _Learner(settings, frequencies + 0.01, direction)
+        held = corpus.dataset(validation)
+        metric = Metric("perplexity", lambda m=learner, d=held: m.perplexity(d), sign=-1)  # type: ignore[misc]
+        batches = Batches(corpus.lengths[train], lambda rows: corpus.read(tf.gather(train, rows)))
+        fit(
+            learner,
+            learner.losses,
+            batches,
+            metric,
+            settings.training,
+            strategy,
+            folder / direction,
+        )
+        models[direction], perplexity[direction] = learner.words, round(metric.measure(), 2)
+    save_stage(LanguageModels(settings, vocabulary, models, perplexity), "lm", out)
+    shutil.rmtree(folder)
+    return perplexity
+
+
+@dataclass(frozen=True)
+class _Corpus:
+    """Word ids on disk. Memory holds three numbers a sentence."""
+
+    ids: np.ndarray
+    starts: np.ndarray
+    lengths: np.ndarray
+    hashes: np.ndarray
+
+    @classmethod
+    def write(cls, reviews: Reviews, vocabulary: list[str], path: Path) -> "_Corpus":
+        index = {word: number for number, word in enumerate(vocabulary)}
+        lengths, hashes = array("i"), array("I")
+        with path.open("wb") as stream:
+            for words in reviews:
+                stream.write(np.int32([index.get(word, UNKNOWN) for word in words]).tobytes())
+                lengths.append(len(words))
+                hashes.append(zlib.crc32(fingerprint("".join(words)).encode()))
+        starts = np.cumsum(lengths) - lengths
+        return cls(np.memmap(path, np.int32, "r"), starts, np.array(lengths), np.array(hashes))
+
+    def split(self, share: float, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """Return the training and validation sentences. Copies of one stay together."""
+        held = self.hashes >= np.quantile(self.hashes, 1 - share)
+        if held.all():
+            raise DataError(f"{name}: a language model needs several different sentences.")
+        return np.flatnonzero(~held), np.flatnonzero(held)
+
+    def read(self, rows: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """Return the padded ids of some sentences, and their mask."""
+
+        def gather(rows: np.ndarray) -> np.ndarray:
+            steps = np.arange(self.lengths[rows].max())
+            mask = steps < self.lengths[rows, None]
+            return self.ids[(self.starts[rows, None] + steps) * mask] * mask
+
+        ids = tf.numpy_function(gather, [rows], tf.int32, stateful=False)
+        ids = tf.ensure_shape(ids, (None, None))
+        return ids, ids > 0
+
+    def dataset(self, rows: np.ndarray) -> tf.data.Dataset:
+        ordered = rows[np.argsort(self.lengths[rows])]
+        return map_rows(self.read, np.array_split(ordered, math.ceil(len(rows) / 32)))
+
+
+class _Learner(keras.Model):
+    """One direction's model with its losses."""
+
+    def __init__(self, settings: LanguageModelSettings, counts: np.ndarray, direction: str) -> None:
+        super().__init__()
+        self.direction = direction
+        self.words = WordModel(len(counts), settings)
+        self.words.bias.assign(np.log(counts / counts.sum()))
+        self.seeds = keras.random.SeedGenerator(settings.training.seed)
+        self.chances = counts**0.75 / np.sum(counts**0.75)
+        self.built = True
+        signature = [tf.TensorSpec((None, None), dtype) for dtype in (tf.int32, tf.bool)]
+        self._exact_loss = tf.function(self._exact, signature, autograph=False)
+
+    def losses(self, ids: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+        """Return each word's loss, with the softmax's denominator estimated from a sample."""
+        states, targets = self._predict(ids, mask, training=True)
+        draws = keras.random.uniform((_RIVALS,), seed=self.seeds)
+        rivals = tf.searchsorted(np.cumsum(self.chances)[:-1], draws)
+        others = self.words.logits(states, rivals)
+        others -= tf.math.log(_RIVALS * tf.gather(self.chances, rivals))
+        others = tf.where(targets[:, None] == rivals, -1e9, others)
+        own = tf.reduce_sum(states * self.words.embedding(targets), axis=1)
+        own += tf.gather(self.words.bias, targets)
+        logits = tf.concat([own[:, None], others], axis=1)
+        return tf.nn.sparse_softmax_cross_entropy_with_logits(tf.zeros_like(targets), logits)
+
+    def perplexity(self, batches: tf.data.Dataset) -> float:
+        """Return the perplexity per word under the full softmax. `<unk>` counts as a word."""
+        return float(np.exp(np.concatenate([self._exact_loss(*each) for each in batches]).mean()))
+
+    def _exact(self, ids: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+        states, targets = self._predict(ids, mask, training=False)
+        return tf.nn.sparse_softmax_cross_entropy_with_logits(targets, self.words.logits(states))
+
+    def _predict(self, ids: tf.Tensor, mask: tf.Tensor, training: bool) -> tuple[tf.Tensor, ...]:
+        ids, places = in_reading_order(ids, mask, self.direction), tf.where(mask)
+        states = self.words(ids, training=training)
+        return tf.gather_nd(states, places), tf.gather_nd(ids, places)

@@ -13,18 +13,18 @@ from tfate.spans import Aspect, Record
 load_tensorflow()
 
 MARKED = [
-    "The [pizza] was great but the [service] was slow.",
-    "The [screen] is sharp but the [screen] flickers.",
-    "Great [battery life].",
-    "We got there on a weekday.",
-    "We left at six.",
-    "Nice [patio].",
-    "Our steady favourite is the [tea].",
-    "🔥🔥 10/10, the [café crème] is lovely",
-    "  ~~ ## ~~  the chef’s [ramen] was rich",
-    "The [fan] (left side)\n\n\u200b rattles :)\n",
+    "The [pizza] came fresh yet the [service] dragged on.",
+    "One [hinge] is stiff and the other [hinge] squeaks.",
+    "Solid [battery life].",
+    "My cousin drove us over on Sunday.",
+    "We walked home at ten.",
+    "Shady [terrace].",
+    "Instead of steam, I got cold [tea].",
+    "😍😍 5 of 5, my [tête de veau] was silky",
+    "   ## ~~  grandma’s [ramen] is the best",
+    "Its [fan] (the rear one)\n\n\u200b whines :(\n",
     "I loved the [fish and chips with peas] and the [wine list].",
-    "the [food] was good and the [food] was good and the [food] was good and the [food] was good",
+    "the [rice] is dry so the [rice] is dry so the [rice] is dry so the [rice] is dry",
 ]
 
 

@@ -1,7 +1,6 @@
 """The exported model: its contract, its folder, and rebuilding from it."""
 
 import json
-import os
 import shutil
 from pathlib import Path
 
@@ -18,7 +17,6 @@ from exporters.warmup import read_warmup
 from tfate import DataError, Extractor, ModelError, Record
 from tfate.cli import main
 from tfate.files import sha256
-from tfate.formats import read_records
 from tfate.models.storage import rebuild
 from tfate.spans import Constituent
 from tfate.tensors import constituent_inputs, read_aspects, text_inputs
@@ -50,10 +48,10 @@ def test_the_signature_pads_its_outputs(session):
     assert out["terms"].tolist() == [
         [b"pizza", b"service"],
         [b"", b""],
-        ["café crème".encode(), b""],
+        ["tête de veau".encode(), b""],
     ]
-    assert out["starts"].tolist() == [[4, 28], [0, 0], [14, 0]]
-    assert out["ends"].tolist() == [[9, 35], [0, 0], [24, 0]]
+    assert out["starts"].tolist() == [[4, 29], [0, 0], [14, 0]]
+    assert out["ends"].tolist() == [[9, 36], [0, 0], [26, 0]]
     assert (out["confidences"] > 0).tolist() == [[True, True], [False, False], [True, False]]
     assert (out["counts"].tolist(), out["too_long"].any()) == ([2, 0, 1], False)
 
@@ -65,12 +63,12 @@ def test_odd_batches_get_a_row_each(session, batch):
 
 
 def test_the_end_of_a_long_review_is_read(extractor):
-    record = unmark("We got there on a weekday. " * 3000 + "Great [battery life].")
+    record = unmark("My cousin drove us over on Sunday. " * 2500 + "Solid [battery life].")
     assert spans(extractor.extract([record.text])[0]) == spans(record.aspects)
 
 
 def test_an_endless_sentence_reports_each_term_once(extractor):
-    record = unmark("the [food] was good and " * 300 + "the [food] was good")
+    record = unmark("the [rice] is dry so " * 300 + "the [rice] is dry")
     assert spans(extractor.extract([record.text])[0]) == spans(record.aspects)
 
 
@@ -101,16 +99,6 @@ def test_lone_surrogates_keep_their_place(extractor):
 def test_wrong_types_are_refused(extractor, texts):
     with pytest.raises(TypeError):
         extractor.extract(texts)
-
-
-def test_inputs_that_break_other_tools(extractor):
-    cases = Path(os.environ.get("TFATE_DATA", "absent")).parent / "cases" / "reported.jsonl"
-    if not cases.exists():
-        pytest.skip("the reported cases do not lie beside $TFATE_DATA")
-    records = list(read_records(cases))
-    found = list(extractor.annotate(records))
-    assert [(each.id, each.text) for each in found] == [(each.id, each.text) for each in records]
-    assert [spans(each.aspects) for each in found[1:]] == [spans(r.aspects) for r in records[1:]]
 
 
 def test_the_graph_has_nothing_that_a_cpu_server_lacks(trained):

@@ -203,7 +203,7 @@ def test_oracle_words_are_cached_until_text_or_generator_change(tiny, tmp_path, 
     def cached(*overrides):
         overrides = [*tiny, "prototypes.source=synonym", "data.test=null", *overrides]
         plan = make_plan(load_settings(Config, find_config("softproto_bilstm"), overrides))
-        prepare(assemble(plan), plan)
+        prepare(assemble(plan), plan)["train"].batches()
         return {path: path.stat().st_mtime_ns for path in (tmp_path / "oracles").iterdir()}
 
     monkeypatch.setenv("TFATE_CACHE", str(tmp_path))

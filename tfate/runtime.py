@@ -1,6 +1,7 @@
 """Loading TensorFlow without its start-up chatter."""
 
 import os
+import platform
 import sys
 
 
@@ -9,6 +10,9 @@ def load_tensorflow() -> None:
     os.environ.setdefault("KERAS_BACKEND", "tensorflow")
     if "tensorflow_text" in sys.modules:
         return
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        # TensorFlow leaves oneDNN off on many processors where it makes these models faster.
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     quiet = os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3") == "3"
     # TensorFlow writes its first lines straight to the descriptor, before it reads the log level.
     sys.stderr.flush()

@@ -8,6 +8,7 @@ from tfate import datasets
 from tfate.cli import options
 from tfate.formats import read_texts
 from tfate.runtime import load_tensorflow
+from tfate.spans import Record
 
 if TYPE_CHECKING:
     from tfate.text.reviews import Reviews
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def open_reviews(args: argparse.Namespace) -> "Reviews":
     """Return the reviews that the arguments name. TensorFlow loads once the files have opened."""
-    unseen = []
+    unseen: list[Record] = []
     for name in args.exclude:
         named = name in datasets.NAMES
         unseen += (

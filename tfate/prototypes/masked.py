@@ -114,7 +114,7 @@ class MaskedModel(Generator):
         states = self._head(tf.gather(states, hidden[:, 0], batch_dims=1))
         table = self._backbone.token_embedding.embeddings
         logits = tf.matmul(states, tf.convert_to_tensor(table), transpose_b=True) + self._bias
-        whole = np.float32([not re.fullmatch(r"##.+|\[.+\]", key) for key in self.vocabulary])
+        whole = np.array([not re.fullmatch(r"##.+|\[.+\]", key) for key in self.vocabulary], "f")
         return best(tf.nn.softmax(logits)[:, : len(whole)] * whole)
 
     @property

@@ -44,26 +44,32 @@ class Examples:
         tags, self.faults = gold_tags(records, self._words, split)
         self._tags = tf.constant(tags)
         self._plan = [rows.numpy() for rows in chunks(self._windows)]
-        if not self._plan:
+        if not self._plan and split != "test":
             raise DataError(f"The {split} texts hold no words. Give another file.")
+        self._parses = parses
+        self._all_inputs: tf.data.Dataset | None = None
 
+    def _run_frozen_stages(self) -> tf.data.Dataset:
+        """Fill the caches, on first use only, and return the inputs of every chunk."""
+        if self._all_inputs is not None:
+            return self._all_inputs
+        pipeline, given = self._pipeline, None
         self._lattice: Rows = {}
-        if pipeline.parser:
-            given = None
-            if parses is not None:
-                given = GivenLattice(self._words, pipeline.labels, **constituent_inputs(parses))
-            self._lattice = self._compute(
-                lambda rows: pipeline.constituents(self._chunk(rows), given)
-            )
         self._prototypes: Rows = {}
+        if self._parses is not None:
+            given = GivenLattice(self._words, pipeline.labels, **constituent_inputs(self._parses))
+        if pipeline.parser:
+            self._lattice = self._compute(lambda r: pipeline.constituents(self._chunk(r), given))
         if pipeline.prototypes:
             self._oracles = self._oracle_words(pipeline.prototypes)
-            if pipeline.config.serves_prototypes:
-                self._prototypes = self._compute(self._mix)
+        if pipeline.config.serves_prototypes:
+            self._prototypes = self._compute(self._mix)
         self._all_inputs = map_rows(lambda rows: self._inputs(rows, self._chunk(rows)), self._plan)
+        return self._all_inputs
 
     def batches(self) -> Batches:
         """Return batches of the model's inputs and the gold tags."""
+        self._run_frozen_stages()
         config, prototypes = self._pipeline.config, self._pipeline.prototypes
 
         def build(rows: tf.Tensor) -> tuple[Tensors, tf.Tensor]:
@@ -85,7 +91,7 @@ class Examples:
     def predict(self, model: Callable[[Tensors], Tensors]) -> list[Record]:
         """Return the records with the aspects that `model` finds from the cached features."""
         flat = untagged(self._words)
-        for rows, inputs in zip(self._plan, self._all_inputs, strict=True):
+        for rows, inputs in zip(self._plan, self._run_frozen_stages(), strict=True):
             windows, outputs = self._windows.take(rows), model(inputs)
             flat = {name: windows.scatter(flat[name], outputs[name]) for name in flat}
         found = read_aspects(self._texts, collect_terms(self._words, **flat))

@@ -7,6 +7,7 @@ import zlib
 from array import array
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import keras
@@ -55,29 +56,21 @@ def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -
     if not common:
         raise DataError(f"{reviews.name}: too little text for a language model. Give more.")
     vocabulary = [*SPECIAL, *common]
-    frequencies = np.float32([0, counts.total(), *(counts[word] for word in common)])
+    frequencies = np.array([0, counts.total(), *(counts[word] for word in common)], np.float32)
     frequencies[UNKNOWN] -= frequencies[len(SPECIAL) :].sum()
     folder.mkdir(parents=True, exist_ok=True)
     corpus = _Corpus.write(reviews, vocabulary, folder / "ids")
     train, validation = corpus.split(settings.holdout, reviews.name)
+    batches = Batches(corpus.lengths[train], lambda rows: corpus.read(tf.gather(train, rows)))
+    held, training = corpus.dataset(validation), settings.training
     models, perplexity = {}, {}
     for direction in DIRECTIONS:
         logger.info("Training the %s LM on %d sentences of %s", direction, len(train), reviews.name)
-        strategy = choose_strategy(settings.training)
-        with building(settings.training, strategy):
+        strategy = choose_strategy(training)
+        with building(training, strategy):
             learner = _Learner(settings, frequencies + 0.01, direction)
-        held = corpus.dataset(validation)
-        metric = Metric("perplexity", lambda m=learner, d=held: m.perplexity(d), sign=-1)  # type: ignore[misc]
-        batches = Batches(corpus.lengths[train], lambda rows: corpus.read(tf.gather(train, rows)))
-        fit(
-            learner,
-            learner.losses,
-            batches,
-            metric,
-            settings.training,
-            strategy,
-            folder / direction,
-        )
+        metric = Metric("perplexity", partial(learner.perplexity, held), sign=-1)
+        fit(learner, learner.losses, batches, metric, training, strategy, folder / direction)
         models[direction], perplexity[direction] = learner.words, round(metric.measure(), 2)
     save_stage(LanguageModels(settings, vocabulary, models, perplexity), "lm", out)
     shutil.rmtree(folder)
@@ -99,7 +92,7 @@ class _Corpus:
         lengths, hashes = array("i"), array("I")
         with path.open("wb") as stream:
             for words in reviews:
-                stream.write(np.int32([index.get(word, UNKNOWN) for word in words]).tobytes())
+                stream.write(array("i", [index.get(word, UNKNOWN) for word in words]).tobytes())
                 lengths.append(len(words))
                 hashes.append(zlib.crc32(fingerprint("".join(words)).encode()))
         starts = np.cumsum(lengths) - lengths

@@ -87,7 +87,7 @@ def train(plan: Plan, out: Path, validation_only: bool = False) -> Outcome:
 
 
 def prepare(pipeline: Pipeline, plan: Plan) -> dict[str, Examples]:
-    """Run the frozen stages on every split."""
+    """Return each split's examples, having reported the gold spans that are out of reach."""
     return {
         split: Examples(pipeline, records, plan.parses.get(split), split)
         for split, records in plan.records.items()

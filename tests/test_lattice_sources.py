@@ -8,10 +8,12 @@ import sys
 
 import pytest
 
+from tfate.config import TeacherSettings
 from tfate.errors import DataError, ModelError, TfateError
 from tfate.lattice.benepar import MAX_WORDS, BeneparParser
 from tfate.lattice.dependencies import SpacyParser, constituents
 from tfate.lattice.files import ParseFile
+from tfate.lattice.lessons import teach
 from tfate.lattice.visible import VisibleText
 from tfate.spans import Constituent
 
@@ -334,6 +336,12 @@ class TestBenepar:
         texts = ["We liked the tea.", *BLANKS, "The fan hums softly.\n\n We liked the tea."]
         found = map(shown, texts, benepar_parser.parse(texts))
         assert list(found) == [TEA_PHRASES, [], [], [], FAN_PHRASES + TEA_PHRASES]
+
+    def test_it_can_teach_the_built_in_parser(self, benepar_folder, write):
+        text = str(write("We liked the tea.", name="reviews.txt"))
+        teacher = TeacherSettings(source="benepar", name=str(benepar_folder), text=[text])
+        (lesson,) = teach(teacher, ["NP"])
+        assert shown(lesson.text, lesson.constituents) == [("NP", "We"), ("NP", "the tea")]
 
     def test_offsets_skip_invisible_characters(self, benepar_parser):
         assert phrases_of(benepar_parser, "\ufeffWe \u200b liked\tthe t\xadea.\x00") == [

@@ -44,6 +44,13 @@ def test_text_files(tmp_path, header, packing):
     np.testing.assert_allclose(found, expected, atol=1e-3)
 
 
+def test_a_file_inside_a_hub_model(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "owner/model").mkdir(parents=True)
+    (tmp_path / "owner/model/v.txt").write_text(GLOVE)
+    assert from_file("hf://owner/model/v.txt").keys[0] == "the"
+
+
 def test_the_limit_spares_training_words(tmp_path):
     (tmp_path / "v.txt").write_text(GLOVE)
     assert from_file(tmp_path / "v.txt", limit=2).keys == ["the", ". . .", "café"]

@@ -1,6 +1,7 @@
 """The `tfate` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import gc
 import importlib
 import io
 import logging
@@ -34,6 +35,9 @@ PIPE_CLOSED = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
+    # Importing TensorFlow and tracing graphs make millions of lasting objects, which the collector
+    # would otherwise visit again and again.
+    gc.set_threshold(100_000)
     arguments = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")

@@ -104,7 +104,9 @@ def test_wrong_types_are_refused(extractor, texts):
 def test_the_graph_has_nothing_that_a_cpu_server_lacks(trained):
     model = SavedModel()
     model.ParseFromString((trained / "1" / "saved_model.pb").read_bytes())
-    used = " ".join(op.name for op in model.meta_graphs[0].meta_info_def.stripped_op_list.op)
+    graph = model.meta_graphs[0].graph_def
+    nodes = [*graph.node, *(node for each in graph.library.function for node in each.node_def)]
+    used = " ".join({node.op for node in nodes})
     assert "FastWordpieceTokenizeWithOffsets" in used
     assert not [kind for kind in ("PyFunc", "Cudnn", "Xla", "Random", "Mutable") if kind in used]
     assert {signature for signature, _ in read_warmup(trained / "1")} == {"serving_default"}
@@ -173,10 +175,16 @@ def test_versions_appear_whole_or_not_at_all(tmp_path):
 
 
 def test_an_export_that_changes_its_answers_is_refused(tmp_path):
-    noisy = tf.function(lambda x: {"y": tf.strings.as_string(x + tf.timestamp(), 9)})
-    signatures = {"s": noisy.get_concrete_function(tf.TensorSpec([1], tf.float64, "x"))}
+    weight = tf.Variable([1.0])
+    function = tf.function(lambda x: {"y": x * weight})
+    signatures = {"s": function.get_concrete_function(tf.TensorSpec([1], name="x"))}
+
+    def requests_once_saved():
+        weight.assign([2.0])
+        yield "s", {"x": np.float32([1])}
+
     with pytest.raises(saved_model.ExportError):
-        saved_model.save(tmp_path, signatures, {}, [], [("s", {"x": np.ones(1)})])
+        saved_model.save(tmp_path, signatures, {"weight": weight}, [], requests_once_saved())
 
 
 def test_a_model_trained_on_a_parse_file(tiny, tmp_path, capsys):

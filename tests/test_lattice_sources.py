@@ -341,7 +341,7 @@ class TestBenepar:
         text = str(write("We liked the tea.", name="reviews.txt"))
         teacher = TeacherSettings(source="benepar", name=str(benepar_folder), text=[text])
         (lesson,) = teach(teacher, ["NP"])
-        assert shown(lesson.text, lesson.constituents) == [("NP", "We"), ("NP", "the tea")]
+        assert shown(lesson.text, list(lesson.constituents)) == [("NP", "We"), ("NP", "the tea")]
 
     def test_offsets_skip_invisible_characters(self, benepar_parser):
         assert phrases_of(benepar_parser, "\ufeffWe \u200b liked\tthe t\xadea.\x00") == [

@@ -225,7 +225,7 @@ def test_the_export_carries_its_generator(
         *tiny,
         f"prototypes.source={source}",
         f"prototypes.name={name}",
-        "training.epochs=3",
+        "training.epochs=15",
     ]
     assert main(train_arguments(config, tmp_path, overrides)) == 0
     texts = [record.text for record in RECORDS]

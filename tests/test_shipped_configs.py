@@ -109,7 +109,9 @@ def test_summary(name, tmp_path, capsys):
     ],
 )
 def test_overfits_a_few_sentences(name, overrides, tiny, tmp_path):
-    plan = make_plan(load_settings(Config, find_config(name), [*tiny, *overrides]))
+    plan = make_plan(
+        load_settings(Config, find_config(name), [*tiny, "data.test=null", *overrides])
+    )
     pipeline = assemble(plan)
     history = fit_pipeline(pipeline, prepare(pipeline, plan), tmp_path)
     assert history[0]["validation_f1"] < history[-1]["validation_f1"] == 1

@@ -84,7 +84,7 @@ def test_a_spacy_pipeline(tmp_path):
 
 def test_a_word_is_the_mean_of_its_pieces(tiny_hub):
     table = load_table(VectorSettings(name=str(tiny_hub), scale=None))
-    row = dict(zip(table.keys, table.matrix.astype("f"), strict=True))
+    row = dict(zip(table.keys, table.matrix.astype(np.float16).astype("f"), strict=True))
     found = look_up([table], ["PÍZZAS", "🔥", "\xad", "x" * 500])
     expected = [(row["pizza"] + row["##s"]) / 2, row["[UNK]"], np.zeros(32), row["[UNK]"]]
     np.testing.assert_allclose(found, expected, atol=1e-6)

@@ -13,7 +13,7 @@ README = ROOT / "README.md"
 
 SPACY = ["spacy>=3.8,<4"]
 BENEPAR = [*SPACY, "benepar>=0.2,<0.3", "transformers>=4.40,<5"]
-TEST = [*BENEPAR, "pytest>=8", "setuptools>=77"]
+TEST = [*BENEPAR, "pytest>=8", "pytest-xdist>=3", "setuptools>=77"]
 DEV = [*TEST, "import-linter>=2.18", "mypy", "ruff", "types-PyYAML"]
 
 setup(

@@ -1,3 +1,4 @@
+import functools
 import json
 import re
 
@@ -64,6 +65,19 @@ def tiny_hub(tmp_path_factory):
     weights = {"bert.embeddings.word_embeddings.weight": table}
     safetensors.numpy.save_file(weights, folder / "model.safetensors")
     return folder
+
+
+@pytest.fixture(scope="session")
+def checkpoint(tmp_path_factory):
+    """Maps a model family to the folder of a tiny model, that model, and its tokenizer."""
+    from tiny_models import write_checkpoint
+
+    @functools.cache
+    def write(family):
+        folder = tmp_path_factory.mktemp(family)
+        return folder, *write_checkpoint(family, folder)
+
+    return write
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 import torch
-import transformers
 from conftest import RECORDS, spans, train_arguments
+from tiny_models import WORD_PIECES
 
 from tfate import DataError, Extractor
 from tfate.cli import main
@@ -20,6 +20,7 @@ from tfate.config import (
 )
 from tfate.formats import read_records
 from tfate.models.storage import rebuild
+from tfate.prototypes.causal import CausalModel
 from tfate.prototypes.generator import OWN_WORD
 from tfate.prototypes.language_models import LanguageModels
 from tfate.prototypes.masked import MaskedModel
@@ -81,23 +82,6 @@ def models(lm_file):
     return load_stage(LanguageModels.restore, "lm", lm_file)
 
 
-@pytest.fixture(scope="module")
-def tiny_bert(tiny_hub, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bert")
-    keys = [*(tiny_hub / "vocab.txt").read_text().split(), "[CLS]", "[SEP]", "[MASK]"]
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config = transformers.BertConfig(
-        len(keys), **sizes, intermediate_size=16, initializer_range=0.4
-    )
-    model = transformers.BertForPreTraining(config).eval()
-    torch.nn.init.normal_(model.cls.predictions.bias)
-    model.save_pretrained(folder)
-    (folder / "vocab.txt").write_text("\n".join(keys))
-    (folder / "tokenizer_config.json").write_text("{}")
-    return folder, keys, model
-
-
 def test_language_models_learn_both_directions_and_skip_test_sentences(models):
     words, scores = named(models, "We loved the pizza today .")
     forward, backward = words[0, :, 0], words[0, :, 1]
@@ -150,17 +134,28 @@ def test_berts_oracle_words_are_sensible():
     assert not [word for word in words[0].flat if word.startswith(("##", "[UNK"))]
 
 
-def test_masked_copies_equal_the_reference_one_at_a_time(tiny_bert):
-    folder, keys, reference = tiny_bert
+def test_masked_copies_equal_the_reference_one_at_a_time(checkpoint):
+    (folder, reference, _), keys = checkpoint("bert"), WORD_PIECES
     generator = MaskedModel.load(str(folder))
     ids, scores = generator(*padded("tea", "the pizzas was zq"))
     for place, pieces in [(1, "the [MASK] was z ##q"), (3, "the pizza ##s was [MASK]")]:
         tokens = ["[CLS]", *pieces.split(), "[SEP]"]
-        logits = reference(torch.tensor([[keys.index(each) for each in tokens]])).prediction_logits
+        logits = reference(torch.tensor([[keys.index(each) for each in tokens]])).logits
         expected = logits[0, tokens.index("[MASK]")].softmax(-1).detach().numpy()
         expected[[key.startswith(("##", "[")) for key in keys]] = 0
         np.testing.assert_allclose(scores[1, place, 0], np.sort(expected)[::-1][:10], rtol=0.01)
         assert ids[1, place, 0, 0] == expected.argmax()
+
+
+def test_causal_oracle_words_equal_the_reference_and_never_see_their_word(checkpoint):
+    folder, reference, tokenizer = checkpoint("gpt2")
+    generator = CausalModel.load(str(folder))
+    ids, scores = generator(*padded("tea", "We loved zq , pizza", "We loved zq , aaaa"))
+    logits = reference(torch.tensor([tokenizer.encode("We loved zq,")[1:-1]])).logits[0, -1]
+    expected = logits.softmax(-1).detach().numpy()[ids[1, 4, 0]]
+    np.testing.assert_allclose(scores[1, 4, 0], expected, rtol=1e-3)
+    np.testing.assert_allclose(scores[1], scores[2], atol=1e-6)
+    assert (ids[:, 0].numpy() == OWN_WORD).all()
 
 
 def test_a_model_without_a_head_is_refused():
@@ -215,12 +210,19 @@ def test_oracle_words_are_cached_until_text_or_generator_change(tiny, tmp_path, 
 
 @pytest.mark.parametrize(
     ("source", "config"),
-    [("lm", "softproto_seq2seq"), ("masked", "softproto_cl_lstm"), ("synonym", "softproto_decnn")],
+    [
+        ("lm", "softproto_seq2seq"),
+        ("masked", "softproto_cl_lstm"),
+        ("causal", "softproto_decnn"),
+        ("synonym", "softproto_decnn"),
+    ],
 )
 def test_the_export_carries_its_generator(
-    source, config, tiny, lm_file, tiny_bert, tmp_path, capsys
+    source, config, tiny, lm_file, checkpoint, tmp_path, capsys
 ):
-    name = {"lm": lm_file, "masked": tiny_bert[0], "synonym": "null"}[source]
+    name = {"lm": lm_file, "masked": checkpoint("bert")[0], "causal": checkpoint("gpt2")[0]}.get(
+        source, "null"
+    )
     overrides = [
         *tiny,
         f"prototypes.source={source}",
@@ -246,7 +248,8 @@ def test_the_export_carries_its_generator(
     assert main(["explain", "--model", str(tmp_path), "--json", "We loved the tea today."]) == 0
     tea = json.loads(capsys.readouterr().out.splitlines()[3])
     assert (tea["word"], tea["start"], tea["end"]) == ("tea", 13, 16)
-    assert list(tea["oracle_words"]) == (["forward", "backward"] if source == "lm" else ["both"])
+    directions = {"lm": ["forward", "backward"], "causal": ["forward"]}.get(source, ["both"])
+    assert list(tea["oracle_words"]) == directions
     for oracles in tea["oracle_words"].values():
         assert sum(share for _, share in oracles) == pytest.approx(1, abs=1e-3)
 

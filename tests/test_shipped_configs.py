@@ -62,10 +62,11 @@ PUBLISHED = {
     "paper/seq2seq": 4_738_353,
     "paper/softproto_seq2seq": 5_638_953,
 }
+ENCODERS = ["minilm", "cl_minilm", "bert", "cl_bert", "paper/bert", "paper/cl_bert"]
 
 
 def test_no_shipped_tagger_is_left_out():
-    assert set(SUMMARIES) == {
+    assert {*SUMMARIES, *ENCODERS} == {
         name for name in shipped_configs() if not name.startswith(("parser/", "experiments/"))
     }
 
@@ -93,6 +94,16 @@ def test_summary(name, tmp_path, capsys):
     assert shown == expected
     assert f"Trainable params: {PUBLISHED.get(name, sum(expected.values()))} " in summary
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ENCODERS)
+def test_summary_of_an_encoder(name, checkpoint, capsys):
+    folder, reference, _ = checkpoint("bert")
+    assert main(["train", "--config", name, "--summary", f"--set=encoder.name={folder}"]) == 0
+    # The two segments' rows are folded into the positions'.
+    pretrained = sum(weight.numel() for weight in reference.bert.parameters()) - 2 * 16
+    lattice = 3 * (5 * 16 * 16 + 16) * ("cl_" in name)
+    assert re.search(rf"encoder \(Encoder\) .* {pretrained + lattice:,} ", capsys.readouterr().out)
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,14 @@ from conftest import train_arguments
 
 from exporters.saved_model import read_weights
 from tfate.config import Config, TrainingSettings, find_config, load_settings
+from tfate.datasets import read_named
 from tfate.errors import ConfigError
+from tfate.formats import write_records
 from tfate.training.assembly import assemble
 from tfate.training.batches import Batches
-from tfate.training.fit import Metric, Schedule, fit
+from tfate.training.fit import Metric, fit
+from tfate.training.optimizer import Schedule
+from tfate.training.order import Order
 from tfate.training.plan import make_plan
 from tfate.training.run import fit_pipeline, prepare
 from tfate.versions import read_metadata
@@ -24,7 +28,7 @@ def climb(tmp_path, scores, **settings):
         epochs=len(scores), learning_rate=1.0, schedule="constant", warmup=0.0, **settings
     )
     model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1, None, False, "zeros")])
-    batches = Batches(np.ones(1), lambda rows: (tf.ones((1, 1)),))
+    batches = Batches(Order(np.ones(1)), lambda rows: (tf.ones((1, 1)),))
     strategy, validate = tf.distribute.get_strategy(), Metric("f1", iter(scores).__next__)
     history = fit(model, lambda x: -model(x), batches, validate, settings, strategy, tmp_path)
     return round(float(model.weights[0][0, 0]), 2), len(history)
@@ -57,10 +61,26 @@ def test_the_rate_warms_up_then_decays():
 
 def test_batches_hold_similar_lengths_and_every_example_once_an_epoch():
     lengths, settings = np.arange(100) % 50 + 1, TrainingSettings(epochs=2, batch_size=10)
-    plan = list(Batches(lengths, tf.identity).dataset(settings).as_numpy_iterator())
+    plan = [rows for epoch in Order(lengths).epochs(settings) for rows in epoch]
     first, second = np.concatenate(plan[:10]), np.concatenate(plan[10:])
     assert sorted(first) == sorted(second) == list(range(100)) and (first != second).any()
     assert sum(len(rows) * lengths[rows].max() for rows in plan) < 1.25 * 2 * lengths.sum()
+
+
+def test_packed_batches_keep_to_their_budget_and_borrowed_examples_come_first():
+    lengths, settings = np.arange(100) + 1, TrainingSettings(epochs=3, batch_size=10)
+    epochs = Order(lengths, budget=200, borrowed=30).epochs(settings)
+    assert [sorted(np.concatenate(e)) for e in epochs] == [[*range(n)] for n in (100, 70, 70)]
+    assert max(lengths[rows].sum() for epoch in epochs for rows in epoch) <= 200
+
+
+def test_a_first_stage_holds_no_text_of_any_split(tmp_path):
+    sample, overrides = read_named("sample", "train"), ["data.first_stage=[sample, sample]"]
+    for number, split in enumerate(("train", "validation", "test")):
+        write_records(sample[20 * number : 20 * number + 20], tmp_path / f"{split}.jsonl", None)
+        overrides.append(f"data.{split}={tmp_path}/{split}.jsonl")
+    plan = make_plan(load_settings(Config, find_config("bilstm"), overrides))
+    assert plan.records["train"][-plan.borrowed :] == sample[60:]
 
 
 def fitted(tiny, folder, *overrides):
@@ -130,7 +150,6 @@ sys.exit(main(sys.argv[1:]))
 
 
 def test_mirrored_training_on_two_logical_devices(tiny, tmp_path):
-    # Batches of 2 and 1 also leave a replica without any example.
     overrides = ["training.strategy=mirrored", "training.batch_size=2", "training.epochs=15"]
     arguments = train_arguments("cl_lstm", tmp_path, [*tiny, *overrides])
     done = subprocess.run(

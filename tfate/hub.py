@@ -8,19 +8,26 @@ from tfate.files import expand
 
 def hub_file(name: str, filename: str) -> Path:
     """Return `filename` from the folder `name`, else from the hub's cache, else download it."""
+    path = optional_file(name, filename)
+    if path is None:
+        kind = "folder" if expand(name).is_dir() else "model"
+        raise DataError(f"{name}: the {kind} has no {filename}.")
+    return path
+
+
+def optional_file(name: str, filename: str) -> Path | None:
+    """Return what `hub_file` does, or None if the model has no such file."""
     if expand(name).is_dir():
         path = expand(name) / filename
-        if not path.is_file():
-            raise DataError(f"{name}: the folder has no {filename}.")
-        return path
+        return path if path.is_file() else None
 
     import huggingface_hub
     from huggingface_hub import errors
 
     try:
         cached = huggingface_hub.try_to_load_from_cache(name, filename)
-        if isinstance(cached, str):
-            return Path(cached)
+        if cached is not None:  # The cache also remembers which files are absent.
+            return Path(cached) if isinstance(cached, str) else None
         return Path(huggingface_hub.hf_hub_download(name, filename))
     except (errors.HFValidationError, errors.RepositoryNotFoundError) as error:
         raise DataError(
@@ -28,10 +35,10 @@ def hub_file(name: str, filename: str) -> Path:
             "Check the name; for a private model, set HF_TOKEN."
         ) from error
     except Exception as error:  # The hub's HTTP client, and so its errors, differ by release.
-        if isinstance(error, errors.EntryNotFoundError) and not isinstance(
-            error, errors.LocalEntryNotFoundError
-        ):
-            raise DataError(f"{name}: the model has no {filename}.") from error
+        # A mirror's plain 404 arrives as the cause of an error about the connection.
+        responses = (getattr(each, "response", None) for each in (error, error.__cause__))
+        if any(getattr(response, "status_code", None) == 404 for response in responses):
+            return None
         raise DataError(
             f"{name}: {filename} is not in the cache and could not be downloaded. Connect to the "
             f"network once, or run `hf download {name} --local-dir DIR` on a machine that is "

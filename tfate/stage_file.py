@@ -25,7 +25,7 @@ class Stage(Protocol):
 
 
 def save_stage(stage: Stage, kind: str, path: Path, dtype: str = "float32") -> None:
-    weights = {name: each.numpy().astype(dtype) for name, each in stage.weights.items()}
+    weights = {name: np.ascontiguousarray(each, dtype) for name, each in stage.weights.items()}
     described = json.dumps({"format": FORMAT, **stage.describe()}, separators=(",", ":"))
     with atomic(path) as draft:
         draft.write_bytes(safetensors.numpy.save(weights, {f"tfate.{kind}": described}))

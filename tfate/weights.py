@@ -17,9 +17,13 @@ def under(prefix: str, weights: Mapping[str, Value]) -> dict[str, Value]:
     return {name[len(start) :]: value for name, value in weights.items() if name.startswith(start)}
 
 
+def weight_name(weight: Any) -> str:
+    return str(weight.path).replace("/", ":")
+
+
 def model_weights(model: Any) -> dict[str, Any]:
     """Return the backend's variables of a Keras model, named by layer."""
-    return {weight.path.replace("/", ":"): weight.value for weight in model.weights}
+    return {weight_name(weight): weight.value for weight in model.weights}
 
 
 def assign(model: Any, weights: Mapping[str, Any]) -> None:

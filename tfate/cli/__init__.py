@@ -24,6 +24,7 @@ COMMANDS = {
     "experiment": ("tfate.cli.experiment", "run a grid of configs, data sets and seeds"),
     "train-parser": ("tfate.cli.train_parser", "train the built-in constituent parser"),
     "train-lm": ("tfate.cli.train_lm", "train SoftProto's language models on reviews"),
+    "train-encoder": ("tfate.cli.train_encoder", "post-train a pretrained encoder on reviews"),
     "train-vectors": ("tfate.cli.train_vectors", "train domain word vectors on reviews"),
 }
 

@@ -36,14 +36,13 @@ def run(args: argparse.Namespace) -> None:
     def report() -> str:
         return write_report(grid, gather(grid, everything, ledger), args.out / path.stem)
 
-    chosen = [] if args.report_only else _chosen(everything, args)
+    wanted = [] if args.report_only else chosen(everything, args)
     page = report()
-    for number, trial in enumerate(chosen, 1):
-        result = ledger.get(trial.config)
-        if result is None or (grid.needs_test and result["validation_only"]):
+    for number, trial in enumerate(wanted, 1):
+        if not ledger.has(trial.config, grid.needs_test):
             logger.info(
                 "Run %d of %d: %s on %s, seed %d",
-                *(number, len(chosen), trial.row, trial.data, trial.seed),
+                *(number, len(wanted), trial.row, trial.data, trial.seed),
             )
             ledger.add(
                 trial.config, run_trial(trial.config, grid.needs_test, cache_dir() / "trials")
@@ -52,14 +51,15 @@ def run(args: argparse.Namespace) -> None:
     print(page, end="")
 
 
-def _chosen(everything: list[Trial], args: argparse.Namespace) -> list[Trial]:
-    chosen = everything
+def chosen(trials: list[Trial], args: argparse.Namespace) -> list[Trial]:
+    """Return the trials that `--row`, `--data` and `--seed` leave."""
+    left = trials
     for field in ("row", "data", "seed"):
-        known = dict.fromkeys(getattr(trial, field) for trial in everything)
+        known = dict.fromkeys(getattr(trial, field) for trial in trials)
         wanted = getattr(args, field) or known
         if unknown := [each for each in wanted if each not in known]:
             raise ConfigError(
                 f"--{field} {unknown[0]} is not in the grid, which has {list(known)}."
             )
-        chosen = [trial for trial in chosen if getattr(trial, field) in wanted]
-    return chosen
+        left = [trial for trial in left if getattr(trial, field) in wanted]
+    return left

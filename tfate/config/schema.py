@@ -1,6 +1,6 @@
 """Every setting, with its type and default. A stored config holds all keys, defaults included."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -16,6 +16,7 @@ Positive = Annotated[float, Field(gt=0)]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 Labels = Annotated[list[str], Field(min_length=1)]
+LatticeFeature = Literal["average", "edges", "labels", "attention"]
 DataName = Literal["sample", "lap14", "res14", "res15", "res16", "mams"]
 
 
@@ -31,6 +32,7 @@ class DataSettings(Settings):
     holdout: Natural = 150
     seed: Seed = 0
     trust_offsets: bool = False
+    first_stage: list[DataName] = []
 
     def files(self) -> dict[str, str]:
         """Return the splits that are given as files."""
@@ -85,14 +87,33 @@ class SourceSettings(Settings):
 
 class LatticeSettings(SourceSettings):
     labels: Labels | Literal["all"] = ["NP", "VP"]
-    features: Annotated[list[Literal["average", "edges", "labels"]], Field(min_length=1)] = [
-        "average"
-    ]
+    features: Annotated[list[LatticeFeature], Field(min_length=1)] = ["average"]
     parser: str | None = None
+    layers: Annotated[list[int], Field(min_length=1)] = [-3, -2, -1]
+    start: Literal["identity", "random"] = "identity"
+    budget: Count = 1024
+
+    def attention_layers(self, depth: int) -> list[int]:
+        """Return the layers with lattice attention, counted from 1, in an encoder of this depth."""
+        if "attention" not in self.features:
+            return []
+        if any(not 0 < abs(layer) <= depth for layer in self.layers):
+            raise ConfigError(
+                f"lattice.layers is {self.layers}, but the encoder's layers are 1 to {depth}, "
+                f"or -{depth} to -1 from the end."
+            )
+        return sorted({layer if layer > 0 else depth + 1 + layer for layer in self.layers})
+
+
+class EncoderSettings(Settings):
+    name: Annotated[str, Field(min_length=1)] = MINILM
+    dropout: Rate = 0.1
+    train_pieces: bool = False
+    batch_pieces: Count = 2048
 
 
 class ModelSettings(Settings):
-    tagger: Literal["bilstm", "decnn", "seq2seq"] = "bilstm"
+    tagger: Literal["bilstm", "decnn", "seq2seq", "linear"] = "bilstm"
     units: Annotated[int, Field(ge=2)] = 150
     layers: Count = 1
     head: Literal["crf", "softmax"] = "crf"
@@ -115,6 +136,9 @@ class TrainingSettings(Settings):
     warmup: Rate = 0.05
     weight_decay: Rate = 0.0
     clip_norm: Positive | None = 5.0
+    layer_decay: Annotated[float, Field(gt=0, le=1)] = 1.0
+    r_drop: Annotated[float, Field(ge=0)] = 0.0
+    first_stage_epochs: Count = 1
     select: Literal["best", "last", "average"] = "average"
     average_share: Annotated[float, Field(gt=0, le=1)] = 0.25
     patience: Count | None = None
@@ -162,8 +186,27 @@ class LanguageModelSettings(Settings):
         return self
 
 
+class PostTraining(TrainingSettings):
+    epochs: Count = 1
+    learning_rate: Positive = 1e-4
+    weight_decay: Rate = 0.01
+    clip_norm: Positive | None = 1.0
+    select: Literal["best", "last", "average"] = "last"
+    precision: Literal["float32"] = "float32"
+
+
+class PostTrainingSettings(Settings):
+    name: Annotated[str, Field(min_length=1)] = MINILM
+    dropout: Rate = 0.1
+    batch_pieces: Count = 2048
+    mask_rate: Annotated[float, Field(gt=0, lt=1)] = 0.15
+    sentences: Count | None = None
+    holdout: Annotated[float, Field(gt=0, le=0.5)] = 0.05
+    training: PostTraining = PostTraining()
+
+
 class PrototypeSettings(Settings):
-    source: Literal["lm", "masked", "synonym", "released"] = "lm"
+    source: Literal["lm", "masked", "causal", "synonym", "released"] = "lm"
     name: str | None = None
     text: list[str] = []
     lm: LanguageModelSettings = LanguageModelSettings()
@@ -178,7 +221,7 @@ class PrototypeSettings(Settings):
     def _coherent(self) -> Self:
         if not (self.forward or self.backward):
             raise ValueError("`forward` and `backward` cannot both be off")
-        if self.source in ("masked", "synonym") and not (self.forward and self.backward):
+        if self.source in ("masked", "causal", "synonym") and not (self.forward and self.backward):
             raise ValueError(f"the source {self.source} has no direction to switch off")
         if self.text and (self.source != "lm" or self.name):
             raise ValueError("`text` is for training language models: `source: lm`, and no `name`")
@@ -191,11 +234,31 @@ class Config(Settings):
     format: Literal[1] = 1
     data: DataSettings = DataSettings()
     text: TextSettings = TextSettings()
-    vectors: Annotated[list[VectorSettings], Field(min_length=1)] = [VectorSettings(name=MINILM)]
+    vectors: list[VectorSettings] = [VectorSettings(name=MINILM)]
+    encoder: EncoderSettings | None = None
     lattice: LatticeSettings | None = None
     prototypes: PrototypeSettings | None = None
     model: ModelSettings = ModelSettings()
     training: TrainingSettings = TrainingSettings()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _encoder_defaults(cls, values: Any) -> Any:
+        if not isinstance(values, dict) or values.get("encoder") is None:
+            return values
+        if isinstance(values.get("lattice"), dict):
+            values = values | {"lattice": {"features": ["attention"], **values["lattice"]}}
+        return {"vectors": [], **values}
+
+    @model_validator(mode="after")
+    def _reads_words(self) -> Self:
+        if bool(self.vectors) == bool(self.encoder):
+            raise ValueError("a model needs either `vectors` or an `encoder`, and not both")
+        if self.encoder and self.prototypes:
+            raise ValueError("prototypes are mixed from word vectors, so they need `vectors`")
+        if self.lattice and "attention" in self.lattice.features and not self.encoder:
+            raise ValueError("lattice attention runs inside an `encoder`, and there is none")
+        return self
 
     @model_validator(mode="after")
     def _has_its_data(self) -> Self:

@@ -34,6 +34,11 @@ class Ledger:
     def get(self, config: Config) -> Result | None:
         return self._results.get(config.model_dump_json())
 
+    def has(self, config: Config, tested: bool) -> bool:
+        """Whether there is a result, and one with test scores if those are wanted."""
+        result = self.get(config)
+        return result is not None and not (tested and result["validation_only"])
+
     def add(self, config: Config, result: Result) -> None:
         self._results[config.model_dump_json()] = result
         entry = {"format": FORMAT, "config": config.model_dump(), "result": result}

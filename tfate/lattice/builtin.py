@@ -75,7 +75,7 @@ class SpanParser:
         origins, starts, ends = words.text_starts.numpy(), words.starts.numpy(), words.ends.numpy()
         parses: list[list[Constituent]] = [[] for _ in texts]
         for rows in chunks(windows):
-            part, strings, mask = windows.take(rows).chunk(words)
+            part, strings, mask, _ = windows.take(rows).chunk(words)
             for first, end, label in _owned(part, self._chunk(strings, mask)):
                 row = np.searchsorted(origins, starts[first], side="right") - 1
                 span = int(starts[first] - origins[row]), int(ends[end - 1] - origins[row])

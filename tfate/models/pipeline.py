@@ -7,12 +7,14 @@ import keras
 import tensorflow as tf
 
 from tfate.config import Config
+from tfate.encoders.masked_lm import Architecture
 from tfate.lattice.builtin import SpanParser
 from tfate.lattice.given import GivenLattice
+from tfate.models.tagger import build_tagger
 from tfate.models.terms import collect_terms, untagged
 from tfate.prototypes.stage import Prototypes
 from tfate.text.vectors import WordVectors
-from tfate.text.windows import Chunk, Windows, map_windows, split_windows
+from tfate.text.windows import WORD_BUDGET, Chunk, Windows, map_windows, split_windows
 from tfate.text.words import Words, split_words
 
 Tensors = dict[str, tf.Tensor]
@@ -22,15 +24,23 @@ Tensors = dict[str, tf.Tensor]
 class Pipeline:
     """The frozen stages of a model, and the Keras `model` that they feed.
 
+    Words reach it through `reader`: their vectors, or the pieces of an encoder's architecture.
     `labels` are the constituent labels that the lattice keeps.
     """
 
     config: Config
-    vectors: WordVectors
+    reader: WordVectors | Architecture
     parser: SpanParser | None
     labels: Sequence[str]
     prototypes: Prototypes | None
     model: keras.Model
+
+    @property
+    def budget(self) -> int:
+        """How many words are read at once. An encoder needs more memory for each."""
+        if "phrases" in self.model.input:
+            return WORD_BUDGET // 4
+        return WORD_BUDGET // 2 if self.config.encoder else WORD_BUDGET
 
     def split(self, text: tf.Tensor) -> tuple[Words, Windows]:
         words, settings = split_words(text), self.config.text
@@ -46,10 +56,16 @@ class Pipeline:
 
     def inputs(self, chunk: Chunk, features: Tensors) -> Tensors:
         """Return the inputs of `model`, given the `features` that training caches."""
-        inputs = {"vectors": self.vectors(chunk.words), "mask": chunk.mask, **features}
-        if "tags" in self.model.input:
-            inputs["tags"] = tf.zeros_like(chunk.mask, tf.int32)
-        return inputs
+        inputs = {"mask": chunk.mask, "tags": tf.zeros_like(chunk.mask, tf.int32), **features}
+        if isinstance(self.reader, WordVectors):
+            inputs["vectors"] = self.reader(chunk.words)
+        else:
+            packer, lattice = self.reader.packer, self.config.lattice
+            pieces = packer.split(chunk.words, chunk.mask, chunk.spaced)
+            inputs |= packer.sentences(pieces)
+            if lattice and "phrases" in self.model.input:
+                inputs |= packer.phrases(pieces, features["constituents"], lattice.budget)
+        return {name: inputs[name] for name in self.model.input}
 
     def read(self, chunk: Chunk, given: GivenLattice | None = None) -> Tensors:
         """Return the head's outputs for a chunk, with the features that led to them."""
@@ -65,6 +81,14 @@ class Pipeline:
         words, windows = self.split(text)
         given = GivenLattice(words, self.labels, **constituents) if constituents else None
         tagged = map_windows(
-            lambda part: self.read(part.chunk(words), given), windows, untagged(words)
+            lambda part: self.read(part.chunk(words), given), windows, untagged(words), self.budget
         )
         return collect_terms(words, **tagged)
+
+
+def tagger_for(
+    config: Config, reader: WordVectors | Architecture, labels: Sequence[str]
+) -> keras.Model:
+    """Return an untrained Keras model that fits these stages."""
+    source = reader.width if isinstance(reader, WordVectors) else reader.sizes
+    return build_tagger(config, source, len(labels))

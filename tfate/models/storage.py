@@ -15,10 +15,10 @@ from exporters.versions import publish
 from exporters.warmup import Request
 from tfate.about import __version__
 from tfate.config import Config
+from tfate.encoders.masked_lm import Architecture
 from tfate.errors import ModelError
 from tfate.lattice.builtin import SpanParser
-from tfate.models.pipeline import Pipeline
-from tfate.models.tagger import build_tagger
+from tfate.models.pipeline import Pipeline, tagger_for
 from tfate.prototypes.stage import Prototypes, restore_generator
 from tfate.spans import Constituent
 from tfate.tensors import WITH_CONSTITUENTS, constituent_inputs, text_inputs
@@ -43,12 +43,15 @@ def export(
     """
     signatures, requests = _signatures(pipeline)
     weights = prefixed("model", model_weights(pipeline.model))
-    weights |= prefixed("vectors", pipeline.vectors.weights)
-    stages: dict[str, Any] = {"vectors": pipeline.vectors.describe(), "labels": pipeline.labels}
+    stages: dict[str, Any] = {"labels": pipeline.labels}
+    resources = []
+    if isinstance(pipeline.reader, WordVectors):
+        weights |= prefixed("vectors", pipeline.reader.weights)
+        resources += pipeline.reader.resources
+    stages["encoder" if pipeline.config.encoder else "vectors"] = pipeline.reader.describe()
     if pipeline.parser:
         weights |= prefixed("parser", pipeline.parser.weights)
         stages["parser"] = pipeline.parser.describe()
-    resources = list(pipeline.vectors.resources)
     if pipeline.prototypes and pipeline.config.serves_prototypes:
         generator = pipeline.prototypes.generator
         weights |= prefixed("generator", generator.weights)
@@ -76,20 +79,24 @@ def rebuild(path: str | Path) -> Pipeline:
         config = Config(**read_metadata(version)["config"])
         stages = json.loads((version / STAGES_FILE).read_bytes())
         weights = saved_model.read_weights(version)
-        vectors = WordVectors.restore(stages["vectors"], under("vectors", weights))
+        reader = (
+            Architecture.restore(stages["encoder"])
+            if config.encoder
+            else WordVectors.restore(stages["vectors"], under("vectors", weights))
+        )
         parser = None
         if "parser" in stages:
             parser = SpanParser.restore(stages["parser"], under("parser", weights))
         prototypes = None
-        if config.prototypes and config.serves_prototypes:
+        if config.prototypes and config.serves_prototypes and isinstance(reader, WordVectors):
             stored = stages["generator"], under("generator", weights)
-            generator = restore_generator(config.prototypes.source, *stored, vectors)
-            prototypes = Prototypes(config.prototypes, generator, vectors)
-        model = build_tagger(config, vectors.width, len(stages["labels"]))
+            generator = restore_generator(config.prototypes.source, *stored, reader)
+            prototypes = Prototypes(config.prototypes, generator, reader)
+        model = tagger_for(config, reader, stages["labels"])
         assign(model, under("model", weights))
     except (OSError, KeyError, ValueError, tf.errors.OpError) as error:
         raise ModelError(f"{version} is damaged and cannot be rebuilt. Copy it again.") from error
-    return Pipeline(config, vectors, parser, stages["labels"], prototypes, model)
+    return Pipeline(config, reader, parser, stages["labels"], prototypes, model)
 
 
 def _signatures(pipeline: Pipeline) -> tuple[dict[str, Any], list[Request]]:

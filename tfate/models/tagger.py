@@ -7,6 +7,7 @@ from tfate.config import Config, ModelSettings
 from tfate.layers.bilstm import BiLSTM
 from tfate.layers.crf import CRF
 from tfate.layers.decnn import DECNN
+from tfate.layers.encoder import Encoder, Sizes
 from tfate.layers.heads import TAGS, SoftmaxHead, Tensor
 from tfate.layers.lattice import LatticeEdges, LatticeEmbedding
 from tfate.layers.prototypes import GatingConditioner
@@ -16,33 +17,51 @@ HEADS = {"crf": CRF, "softmax": SoftmaxHead}
 Inputs = dict[str, Tensor]
 
 
-def build_tagger(config: Config, width: int, labels: int = 0) -> keras.Model:
-    """Return the trainable part of a model: word vectors in, the dict of a `Head` out.
+def build_tagger(config: Config, source: int | Sizes, labels: int = 0) -> keras.Model:
+    """Return the trainable part of a model, which ends in the dict of a `Head`.
 
-    Its inputs are `vectors` `[B, T, width]` and `mask` `[B, T]`; with a lattice of `labels`
+    `source` is the width of the word vectors, or the sizes of the encoder. The inputs are `mask`
+    `[B, T]` and either `vectors` `[B, T, width]` or an `Encoder`'s; with a lattice of `labels`
     labels, `constituents` `[B, C, 3]`; with soft prototypes, `prototypes` like `vectors`; and for
     Seq2Seq4ATE, the gold `tags` `[B, T]`. Layer names are part of the stored format.
     """
-    inputs = {
-        "vectors": keras.Input((None, width), name="vectors"),
-        "mask": keras.Input((None,), dtype="bool", name="mask"),
-    }
-    if config.lattice:
+    if isinstance(source, Sizes):
+        inputs, words = _encode(config, source)
+    else:
+        words = keras.Input((None, source), name="vectors")
+        inputs = {"vectors": words}
+    inputs["mask"] = keras.Input((None,), dtype="bool", name="mask")
+    if config.lattice and set(config.lattice.features) != {"attention"}:
         inputs["constituents"] = keras.Input((None, 3), dtype="int32", name="constituents")
     if config.serves_prototypes:
-        inputs["prototypes"] = keras.Input((None, width), name="prototypes")
+        inputs["prototypes"] = keras.Input(words.shape[1:], name="prototypes")
     if config.model.tagger == "seq2seq":
         inputs["tags"] = keras.Input((None,), dtype="int32", name="tags")
-    scores = _tag(config.model, _embed(config, inputs, labels), inputs)
+    scores = _tag(config.model, _embed(config, words, inputs, labels), inputs)
     outputs = HEADS[config.model.head](name="head")(scores, inputs["mask"])
     return keras.Model(inputs, outputs, name="tagger")
 
 
-def _embed(config: Config, inputs: Inputs, labels: int) -> Tensor:
+def _encode(config: Config, sizes: Sizes) -> tuple[Inputs, Tensor]:
+    """Return the encoder's inputs, and its state at each word."""
+    assert config.encoder
+    settings, lattice = config.encoder, config.lattice
+    layers = lattice.attention_layers(sizes.layers) if lattice else []
+    widths = {"pieces": 4, "rows": None, "words": None}
+    if layers:
+        widths |= {"phrase_pieces": 4, "phrase_rows": None, "phrases": None}
+    inputs = {name: keras.Input((n,), dtype="int32", name=name) for name, n in widths.items()}
+    identity = lattice is None or lattice.start == "identity"
+    encoder = Encoder(
+        sizes, settings.dropout, settings.train_pieces, layers, identity, name="encoder"
+    )
+    return inputs, encoder(dict(inputs))
+
+
+def _embed(config: Config, words: Tensor, inputs: Inputs, labels: int) -> Tensor:
     """Return what the tagger reads at each word."""
     settings, mask = config.model, inputs["mask"]
     features = config.lattice.features if config.lattice else []
-    words = inputs["vectors"]
     if settings.word_dropout:
         words = Dropout(settings.word_dropout, (None, None, 1), name="word_dropout")(words)
 
@@ -74,7 +93,7 @@ def _tag(settings: ModelSettings, states: Tensor, inputs: Inputs) -> Tensor:
         return Seq2Seq(*sizes, name="seq2seq")(states, inputs["tags"], mask)
     if settings.tagger == "decnn":
         states = DECNN(*sizes, name="decnn")(states, mask)
-    else:
+    elif settings.tagger == "bilstm":
         for number in range(1, settings.layers + 1):
             states = BiLSTM(settings.units, name=f"bilstm_{number}")(states, mask)
             states = Dropout(settings.dropout, name=f"dropout_{number}")(states)

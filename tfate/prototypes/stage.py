@@ -10,6 +10,7 @@ import tensorflow as tf
 from tfate.config import PrototypeSettings
 from tfate.layers.prototypes import PrototypeMixture
 from tfate.prototypes.generator import OWN_WORD, Generator
+from tfate.prototypes.masked import MaskedModel
 from tfate.prototypes.synonyms import Synonyms
 from tfate.text.vectors import WordVectors
 
@@ -72,7 +73,9 @@ def restore_generator(
 
         return LanguageModels.restore(described, weights)
     if source == "masked":
-        from tfate.prototypes.masked import MaskedModel
-
         return MaskedModel.restore(described, weights)
+    if source == "causal":
+        from tfate.prototypes.causal import CausalModel
+
+        return CausalModel.restore(described, weights)
     return Synonyms(described["vocabulary"], vectors)

@@ -4,6 +4,7 @@ import itertools
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import tensorflow as tf
 
@@ -21,6 +22,18 @@ logger = logging.getLogger(__name__)
 _BLOCK = 256
 
 
+class Block(NamedTuple):
+    """The words of some reviews, which are `spaced` unless they touch the one before."""
+
+    words: tf.Tensor
+    spaced: tf.Tensor
+    lowered: list[str]
+    sentences: list[tuple[int, int]]
+
+    def key(self, first: int, end: int) -> str:
+        return fingerprint("".join(self.lowered[first:end]))
+
+
 class Reviews:
     """The lower-cased words of each sentence in `files` and `records`, read a block at a time.
 
@@ -35,6 +48,7 @@ class Reviews:
                 raise DataError(f"{path}: no such file. Give reviews, one a line.")
         self._files, self._records, self._unseen = files, records, unseen
         self.name = ", ".join(map(str, files)) or "the training text"
+        self._reported = False
 
     def key(self) -> str:
         """Return a digest that changes when the sentences do."""
@@ -42,19 +56,23 @@ class Reviews:
         return digest(list(map(sha256, self._files)), texts)
 
     def __iter__(self) -> Iterator[list[str]]:
-        unseen = {fingerprint("".join(words)) for words in _sentences(self._unseen)} - {""}
-        records = itertools.chain(self._records, *map(read_texts, self._files))
+        for block in self.blocks():
+            yield from (block.lowered[first:end] for first, end in block.sentences)
+
+    def blocks(self) -> Iterator[Block]:
+        unseen = {block.key(*each) for block in _blocks(self._unseen) for each in block.sentences}
+        unseen.discard("")
         dropped = 0
-        for words in _sentences(records):
-            if fingerprint("".join(words)) in unseen:
-                dropped += 1
-            else:
-                yield words
-        if dropped:
+        for block in _blocks(itertools.chain(self._records, *map(read_texts, self._files))):
+            kept = [each for each in block.sentences if block.key(*each) not in unseen]
+            dropped += len(block.sentences) - len(kept)
+            yield block._replace(sentences=kept)
+        if dropped and not self._reported:
             logger.info("%s: left out %d sentences that are test sentences.", self.name, dropped)
+            self._reported = True
 
 
-def _sentences(records: Iterable[Record]) -> Iterator[list[str]]:
+def _blocks(records: Iterable[Record]) -> Iterator[Block]:
     texts = (record.text for record in records)
     while block := list(itertools.islice(texts, _BLOCK)):
         longest = max(block, key=len)
@@ -65,6 +83,9 @@ def _sentences(records: Iterable[Record]) -> Iterator[list[str]]:
             )
         words = split_words(tf.constant(text_inputs(block)["text"]))
         windows = split_windows(words.sentence_starts, TextSettings().window, overlap=0)
-        lowered = [word.decode() for word in tf.strings.lower(words.words, "utf-8").numpy()]
-        for first, end in zip(windows.first.numpy(), windows.end.numpy(), strict=True):
-            yield lowered[first:end]
+        yield Block(
+            words=words.words,
+            spaced=words.starts != tf.concat([[-1], words.ends], 0)[:-1],
+            lowered=[word.decode() for word in tf.strings.lower(words.words, "utf-8").numpy()],
+            sentences=list(zip(windows.first.numpy(), windows.end.numpy(), strict=True)),
+        )

@@ -17,7 +17,7 @@ from tfate.config import VectorSettings
 from tfate.errors import DataError
 from tfate.extras import load_spacy
 from tfate.files import expand
-from tfate.hub import hub_file
+from tfate.hub import hub_file, optional_file
 from tfate.text.pieces import UNKNOWN_PIECE
 from tfate.text.vectors import Table
 
@@ -42,8 +42,8 @@ def load_table(settings: VectorSettings, needed: Collection[str] = ()) -> Table:
 def read_piece_keys(name: str) -> tuple[list[str], bool]:
     """Return a BERT-family model's word pieces, and whether it lower-cases."""
     keys = hub_file(name, "vocab.txt").read_text("utf-8").removesuffix("\n").split("\n")
-    tokenizer = json.loads(hub_file(name, "tokenizer_config.json").read_bytes())
-    return keys, tokenizer.get("do_lower_case", True)
+    path = optional_file(name, "tokenizer_config.json")
+    return keys, (json.loads(path.read_bytes()) if path else {}).get("do_lower_case", True)
 
 
 def _read_pieces(name: str) -> Table:

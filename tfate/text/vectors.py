@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 
 from tfate.text.pieces import WordPieces
-from tfate.text.words import ranges
+from tfate.text.words import owners, ranges
 
 NGRAM_PREFIX = "ngram:"
 NGRAM_SIZES = (3, 4, 5, 6)
@@ -103,9 +103,8 @@ class _Lookup:
 
     def _means(self, ids: tf.Tensor, splits: tf.Tensor) -> tf.Tensor:
         """Return the mean row of each run of `ids`, leaving out the negative ones."""
-        owners = tf.searchsorted(splits[1:], tf.range(tf.size(ids)), side="right")
-        owners, rows = tf.where(ids >= 0, owners, -1), self._rows(tf.maximum(ids, 0))
-        return tf.math.unsorted_segment_mean(rows, owners, tf.size(splits) - 1)
+        runs, rows = tf.where(ids >= 0, owners(splits), -1), self._rows(tf.maximum(ids, 0))
+        return tf.math.unsorted_segment_mean(rows, runs, tf.size(splits) - 1)
 
     def _whole(self, words: tf.Tensor) -> tf.Tensor:
         assert self.index is not None
@@ -121,7 +120,7 @@ class _Lookup:
         lengths = tf.strings.length(marked, unit="UTF8_CHAR")
         counts = tf.reshape(tf.maximum(lengths[:, None] - NGRAM_SIZES + 1, 0), [-1])
         splits, starts = ranges(tf.zeros_like(counts), counts)
-        run = tf.searchsorted(splits[1:], tf.range(tf.size(starts)), side="right")
+        run = owners(splits)
         kinds = len(NGRAM_SIZES)
         sizes = tf.gather(NGRAM_SIZES, run % kinds)
         ngrams = tf.strings.substr(tf.gather(marked, run // kinds), starts, sizes, "UTF8_CHAR")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from tfate.text.words import Words, ranges
+from tfate.text.words import Words, owners, ranges
 
 WORD_BUDGET = 2048
 """How many words, padding included, a model reads at once."""
@@ -35,7 +35,9 @@ class Windows(NamedTuple):
     def chunk(self, words: Words) -> "Chunk":
         """Return these windows with their words."""
         indices, mask = self.grid()
-        return Chunk(self, tf.gather(words.words, indices), mask)
+        before = tf.gather(words.ends, tf.maximum(indices - 1, 0))
+        spaced = (tf.gather(words.starts, indices) != before) | (indices == self.first[:, None])
+        return Chunk(self, tf.gather(words.words, indices), mask, spaced)
 
     def scatter(self, flat: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
         """Return per-word `flat` `[N, ...]` with the owned words of `values` `[W, T, ...]` set."""
@@ -47,11 +49,15 @@ class Windows(NamedTuple):
 
 
 class Chunk(NamedTuple):
-    """Some windows as a padded batch: `words` `string[W, T]` and `mask` `bool[W, T]`."""
+    """Some windows as a padded batch: `words` `string[W, T]` and `mask` `bool[W, T]`.
+
+    A word is `spaced` unless it touches the word before it in the window.
+    """
 
     windows: Windows
     words: tf.Tensor
     mask: tf.Tensor
+    spaced: tf.Tensor
 
 
 def split_windows(sentence_starts: tf.Tensor, size: int, overlap: int) -> Windows:
@@ -60,7 +66,7 @@ def split_windows(sentence_starts: tf.Tensor, size: int, overlap: int) -> Window
     stride = size - overlap
     counts = tf.maximum(ends - starts - overlap - 1, 0) // stride + 1
     splits, nth = ranges(tf.zeros_like(counts), counts)
-    sentence = tf.searchsorted(splits[1:], tf.range(tf.size(nth)), side="right")
+    sentence = owners(splits)
     first = tf.gather(starts, sentence) + nth * stride
     sentence_end = tf.gather(ends, sentence)
     end = tf.minimum(first + size, sentence_end)
@@ -72,26 +78,29 @@ def split_windows(sentence_starts: tf.Tensor, size: int, overlap: int) -> Window
     )
 
 
-def chunks(windows: Windows) -> Iterator[tf.Tensor]:
+def chunks(windows: Windows, budget: int = WORD_BUDGET) -> Iterator[tf.Tensor]:
     """Yield, eagerly, the indices of the windows in each chunk that `map_windows` would read."""
     lengths, order = _longest_first(windows)
     done = 0
     while done < len(order):
-        start, done = done, int(_chunk_end(lengths, done))
+        start, done = done, int(_chunk_end(lengths, done, budget))
         yield order[start:done]
 
 
 def map_windows(
-    read: Callable[[Windows], dict[str, tf.Tensor]], windows: Windows, flat: dict[str, tf.Tensor]
+    read: Callable[[Windows], dict[str, tf.Tensor]],
+    windows: Windows,
+    flat: dict[str, tf.Tensor],
+    budget: int = WORD_BUDGET,
 ) -> dict[str, tf.Tensor]:
     """Fill the per-word tensors `flat` from what `read` returns for chunks of the windows.
 
-    Windows go longest first, in chunks of similar length and at most `WORD_BUDGET` words.
+    Windows go longest first, in chunks of similar length and at most `budget` words.
     """
     lengths, order = _longest_first(windows)
 
     def step(done: tf.Tensor, flat: dict[str, tf.Tensor]) -> tuple[tf.Tensor, dict[str, tf.Tensor]]:
-        end = _chunk_end(lengths, done)
+        end = _chunk_end(lengths, done, budget)
         chunk = windows.take(order[done:end])
         values = read(chunk)
         return end, {name: chunk.scatter(flat[name], values[name]) for name in flat}
@@ -109,8 +118,8 @@ def _longest_first(windows: Windows) -> tuple[tf.Tensor, tf.Tensor]:
     return tf.math.top_k(windows.end - windows.first, tf.size(windows.first))
 
 
-def _chunk_end(lengths: tf.Tensor, start: tf.Tensor) -> tf.Tensor:
+def _chunk_end(lengths: tf.Tensor, start: tf.Tensor, budget: int) -> tf.Tensor:
     longest = lengths[start]
-    padding = tf.cumsum(longest - lengths[start : start + WORD_BUDGET // longest])
+    padding = tf.cumsum(longest - lengths[start : start + budget // longest])
     # Past this much padding, a further chunk is cheaper than a wider one.
     return start + tf.reduce_sum(tf.cast(padding <= WORD_BUDGET // 8, tf.int32))

@@ -71,13 +71,13 @@ def split_words(texts: tf.Tensor) -> Words:
     """Split `string[B]` into words and sentences. Invalid UTF-8 reads as U+FFFD."""
     texts = tf.strings.unicode_transcode(texts, "UTF-8", "UTF-8")
     too_long = tf.strings.length(texts, unit="UTF8_CHAR") > MAX_TEXT_LENGTH
-    text_starts, codes = _decode(tf.where(too_long, "", texts) + " ")
+    text_starts, codes = decode(tf.where(too_long, "", texts) + " ")
     kinds = tf.gather(_kinds(), tf.minimum(codes, _TABLE_SIZE - 1))
     kinds = tf.cast(kinds, tf.int32)
-    outline = _encode(kinds, text_starts)
+    outline = encode(kinds, text_starts)
     for pattern, rewrite in (*_RULES, (r"\s$", _BREAK)):
         outline = tf.strings.regex_replace(outline, pattern, rewrite)
-    _, marks = _decode(outline)
+    _, marks = decode(outline)
 
     def among(characters: str) -> tf.Tensor:
         return tf.gather([chr(code) in characters for code in range(128)], marks)
@@ -116,17 +116,24 @@ def ranges(starts: tf.Tensor, ends: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     return tf.raw_ops.RaggedRange(starts=starts, limits=ends, deltas=1, Tsplits=tf.int32)
 
 
+def owners(splits: tf.Tensor) -> tf.Tensor:
+    """Return the number of the run that each value lies in, given the runs' `splits`."""
+    return tf.searchsorted(splits[1:], tf.range(splits[-1]), side="right")
+
+
 def slices(codes: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor) -> tf.Tensor:
     """Return every `codes[start:end]` as a UTF-8 string."""
     splits, indices = ranges(starts, ends)
-    return _encode(tf.gather(codes, indices), splits)
+    return encode(tf.gather(codes, indices), splits)
 
 
-def _decode(texts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+def decode(texts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """Return the row splits and the code points of UTF-8 strings."""
     return tf.raw_ops.UnicodeDecode(input=texts, input_encoding="UTF-8", Tsplits=tf.int32)
 
 
-def _encode(codes: tf.Tensor, splits: tf.Tensor) -> tf.Tensor:
+def encode(codes: tf.Tensor, splits: tf.Tensor) -> tf.Tensor:
+    """Return each run of code points as a UTF-8 string."""
     return tf.raw_ops.UnicodeEncode(
         input_values=codes, input_splits=splits, output_encoding="UTF-8"
     )

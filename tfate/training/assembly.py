@@ -9,13 +9,15 @@ import keras
 import tensorflow as tf
 
 from tfate import datasets
-from tfate.config import LatticeSettings, PrototypeSettings, VectorSettings
+from tfate.config import Config, LatticeSettings, PrototypeSettings, VectorSettings
+from tfate.encoders.checkpoints import load_pretrained
 from tfate.errors import ConfigError
 from tfate.files import expand
 from tfate.lattice.builtin import SpanParser
-from tfate.models.pipeline import Pipeline
+from tfate.models.pipeline import Pipeline, tagger_for
 from tfate.models.tagger import build_tagger
 from tfate.prototypes.generator import Generator
+from tfate.prototypes.masked import MaskedModel
 from tfate.prototypes.released import ReleasedOracles
 from tfate.prototypes.stage import Prototypes
 from tfate.prototypes.synonyms import Synonyms
@@ -27,6 +29,7 @@ from tfate.text.tables import load_table
 from tfate.text.vectors import Table, WordVectors
 from tfate.text.words import split_words
 from tfate.training.plan import Plan
+from tfate.weights import model_weights
 
 logger = logging.getLogger(__name__)
 
@@ -34,27 +37,48 @@ _SYNONYM_CANDIDATES = 20_000
 
 
 def assemble(plan: Plan) -> Pipeline:
-    """Return the pipeline of a plan, whose Keras model is untrained."""
+    """Return the pipeline of a plan. Of its Keras model, only a pretrained encoder is trained."""
     config = plan.config
+    if config.encoder:
+        return _with_encoder(config.encoder.name, plan)
     texts = text_inputs([record.text for record in plan.records["train"]])["text"]
     words = [word.decode() for word in split_words(tf.constant(texts)).words.numpy()]
     parser, labels = _lattice(plan)
     vectors = WordVectors([_table(settings, plan, set(words)) for settings in config.vectors])
-    model = build_tagger(config, vectors.width, len(labels))
+    model = tagger_for(config, vectors, labels)
     pipeline = Pipeline(config, vectors, parser, labels, None, model)
     if config.prototypes is None:
         return pipeline
-    generator = _generator(config.prototypes, plan, pipeline, words)
+    generator = _generator(config.prototypes, plan, pipeline, vectors, words)
     return replace(pipeline, prototypes=Prototypes(config.prototypes, generator, vectors))
 
 
 def outline(plan: Plan) -> keras.Model:
     """Return the Keras model alone, without training domain vectors or language models."""
+    if plan.config.encoder:
+        return assemble(plan).model
     width = sum(
         WIDTH if each.source == "fasttext" else load_table(each).width
         for each in plan.config.vectors
     )
     return build_tagger(plan.config, width, len(_lattice(plan)[1]))
+
+
+def _with_encoder(name: str, plan: Plan) -> Pipeline:
+    config, (parser, labels), pretrained = plan.config, _lattice(plan), load_pretrained(name)
+    _check_window(config, name, pretrained.architecture.sizes.positions - 2)
+    model = tagger_for(config, pretrained.architecture, labels)
+    for key, variable in model_weights(model).items():
+        if key in pretrained.weights:
+            variable.assign(pretrained.weights[key])
+    return Pipeline(config, pretrained.architecture, parser, labels, None, model)
+
+
+def _check_window(config: Config, name: str, longest: int) -> None:
+    if config.text.window > longest:
+        raise ConfigError(
+            f"text.window is {config.text.window}, but {name} reads {longest} pieces. Lower it."
+        )
 
 
 def _table(settings: VectorSettings, plan: Plan, needed: set[str]) -> Table:
@@ -65,7 +89,11 @@ def _table(settings: VectorSettings, plan: Plan, needed: set[str]) -> Table:
 
 
 def _generator(
-    settings: PrototypeSettings, plan: Plan, pipeline: Pipeline, words: Sequence[str]
+    settings: PrototypeSettings,
+    plan: Plan,
+    pipeline: Pipeline,
+    vectors: WordVectors,
+    words: Sequence[str],
 ) -> Generator:
     # KerasHub takes seconds to import, so only the generators that use it do.
     match settings.source:
@@ -80,12 +108,17 @@ def _generator(
             logger.info("Validation perplexity of the LMs: %s", models.perplexity)
             return models
         case "masked":
-            from tfate.prototypes.masked import MaskedModel
-
             return MaskedModel.load(settings.name or "google-bert/bert-base-uncased")
+        case "causal":
+            from tfate.prototypes.causal import CausalModel
+
+            name = settings.name or "distilbert/distilgpt2"
+            causal = CausalModel.load(name)
+            _check_window(plan.config, name, causal.longest)
+            return causal
         case "synonym":
             common = Counter(map(str.lower, words)).most_common(_SYNONYM_CANDIDATES)
-            return Synonyms([word for word, _ in common], pipeline.vectors)
+            return Synonyms([word for word, _ in common], vectors)
         case "released":
             folders = [expand(name) for name in plan.config.data.files().values()]
             return ReleasedOracles(folders, settings.name or "external", pipeline.split)

@@ -1,6 +1,5 @@
-"""Length-bucketed `tf.data` batches, in an order that depends only on the seed and the epoch."""
+"""Batches as `tf.data` datasets."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,31 +7,25 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from tfate.config import TrainingSettings
-
-_JITTER = 0.15
-"""How far lengths are blurred before sorting, so that a batch's members change between epochs."""
+from tfate.training.order import Order
 
 
 @dataclass(frozen=True)
 class Batches:
-    """Examples of these `lengths`. `build` turns `int32[B]` of their indices into a batch."""
+    """Examples in an `order`. `build` turns `int32[B]` of their indices into a batch."""
 
-    lengths: np.ndarray
+    order: Order
     build: Callable[[tf.Tensor], Any]
 
-    def per_epoch(self, settings: TrainingSettings) -> int:
-        return math.ceil(len(self.lengths) / settings.batch_size)
-
-    def dataset(self, settings: TrainingSettings, first_epoch: int = 0) -> tf.data.Dataset:
-        """Return the batches of every epoch from `first_epoch` on."""
-        plan = []
-        for epoch in range(first_epoch, settings.epochs):
-            random = np.random.default_rng([settings.seed, epoch])
-            blur = random.uniform(1 - _JITTER, 1 + _JITTER, len(self.lengths))
-            batches = np.array_split(np.argsort(self.lengths * blur), self.per_epoch(settings))
-            plan += [batches[index] for index in random.permutation(len(batches))]
-        return map_rows(self.build, plan).prefetch(2)
+    def distribute(self, plan: list[np.ndarray], strategy: tf.distribute.Strategy) -> Any:
+        """Return the batches of `plan`, each shared out among the replicas before it is built."""
+        replicas = strategy.num_replicas_in_sync
+        # No replica can go without, so a batch that is too small repeats its examples.
+        filled = (np.resize(rows, max(len(rows), replicas)) for rows in plan)
+        shares = [share for rows in filled for share in np.array_split(rows, replicas)]
+        return strategy.distribute_datasets_from_function(
+            lambda _: map_rows(self.build, shares).prefetch(2)
+        )
 
 
 def map_rows(function: Callable[[tf.Tensor], Any], plan: list[np.ndarray]) -> tf.data.Dataset:

@@ -1,13 +1,15 @@
 """Labelled texts after the frozen stages, which run once and are kept in memory."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 import tensorflow as tf
 from tqdm import tqdm
 
+from tfate.encoders.masked_lm import Architecture
+from tfate.encoders.packing import within_budget
 from tfate.errors import DataError
 from tfate.files import atomic, cache_dir, digest
 from tfate.lattice.given import GivenLattice
@@ -15,11 +17,13 @@ from tfate.layers.heads import BEGIN, INSIDE
 from tfate.models.pipeline import Pipeline, Tensors
 from tfate.models.terms import collect_terms, untagged
 from tfate.prototypes.stage import Prototypes
-from tfate.spans import Constituent, Record
+from tfate.spans import Record
 from tfate.tensors import constituent_inputs, read_aspects, text_inputs
 from tfate.text.windows import Chunk, chunks
 from tfate.training.batches import Batches, map_rows
 from tfate.training.labels import gold_tags
+from tfate.training.order import Order
+from tfate.training.plan import Plan
 
 logger = logging.getLogger(__name__)
 
@@ -28,25 +32,20 @@ Rows = dict[str, tf.RaggedTensor]
 
 
 class Examples:
-    """The windows of one split. `parses` replace the built-in parser's constituents."""
+    """The windows of one split. The plan's parses replace the built-in parser's constituents."""
 
-    def __init__(
-        self,
-        pipeline: Pipeline,
-        records: Sequence[Record],
-        parses: Sequence[Sequence[Constituent]] | None,
-        split: str,
-    ) -> None:
-        self._pipeline, self.records = pipeline, records
+    def __init__(self, pipeline: Pipeline, plan: Plan, split: str) -> None:
+        records = self.records = plan.records[split]
+        self._pipeline, self._borrowed = pipeline, plan.borrowed if split == "train" else 0
         self._texts = [record.text for record in records]
         text = tf.constant(text_inputs(self._texts)["text"], tf.string)
         self._words, self._windows = pipeline.split(text)
         tags, self.faults = gold_tags(records, self._words, split)
         self._tags = tf.constant(tags)
-        self._plan = [rows.numpy() for rows in chunks(self._windows)]
+        self._plan = [rows.numpy() for rows in chunks(self._windows, pipeline.budget)]
         if not self._plan and split != "test":
             raise DataError(f"The {split} texts hold no words. Give another file.")
-        self._parses = parses
+        self._parses = plan.parses.get(split)
         self._all_inputs: tf.data.Dataset | None = None
 
     def _run_frozen_stages(self) -> tf.data.Dataset:
@@ -86,7 +85,35 @@ class Examples:
             cut = (tf.range(tf.shape(tags)[1]) == 0) & (tags == INSIDE)
             return self._inputs(rows, chunk), tf.where(cut, BEGIN, tags)
 
-        return Batches((self._windows.end - self._windows.first).numpy(), build)
+        return Batches(self._order(), build)
+
+    def _order(self) -> Order:
+        windows, settings = self._windows, self._pipeline.config.encoder
+        own = self._words.text_starts[len(self.records) - self._borrowed]
+        borrowed = int(np.sum(tf.gather(self._words.starts, windows.first) >= own))
+        if settings is None:
+            return Order((windows.end - windows.first).numpy(), borrowed=borrowed)
+        sizes, left_out = self._compute(self._count_pieces)["counts"].to_tensor().numpy().T
+        if left_out.any():
+            logger.warning(
+                "%d sentence(s) exceed lattice.budget, so their %d longest constituents are not "
+                "attended to.",
+                *(np.count_nonzero(left_out), left_out.sum()),
+            )
+        return Order(sizes, settings.batch_pieces, borrowed)
+
+    def _count_pieces(self, rows: tf.Tensor) -> Tensors:
+        """Return each window's number of pieces, and of constituents that are over the budget."""
+        reader, lattice = self._pipeline.reader, self._pipeline.config.lattice
+        assert isinstance(reader, Architecture)
+        pieces = reader.packer.split(*self._chunk(rows)[1:])
+        sizes, left_out = pieces.ends[:, -1] - pieces.starts[:, 0] + 2, tf.zeros_like(rows)
+        if lattice and "attention" in lattice.features:
+            spans = tf.gather(self._lattice["constituents"], rows).to_tensor()
+            starts, ends, kept = within_budget(pieces, spans, lattice.budget)
+            sizes += tf.reduce_sum(tf.where(kept, ends - starts + 2, 0), axis=1)
+            left_out = tf.reduce_sum(tf.cast((spans[..., 0] < spans[..., 1]) & ~kept, tf.int32), 1)
+        return {"counts": tf.stack([sizes, left_out], axis=1)}
 
     def predict(self, model: Callable[[Tensors], Tensors]) -> list[Record]:
         """Return the records with the aspects that `model` finds from the cached features."""
@@ -128,7 +155,7 @@ class Examples:
             logger.info("Computing oracle words for %d texts", len(self._texts))
 
             def generate(rows: tf.Tensor) -> Tensors:
-                _, strings, mask = self._chunk(rows)
+                _, strings, mask, _ = self._chunk(rows)
                 return dict(
                     zip(("ids", "scores"), prototypes.generator(strings, mask), strict=True)
                 )

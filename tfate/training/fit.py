@@ -14,6 +14,7 @@ from tqdm import tqdm
 from tfate.config import TrainingSettings
 from tfate.errors import ConfigError
 from tfate.training.batches import Batches
+from tfate.training.optimizer import Schedule, build_optimizer
 from tfate.training.progress import Progress, Row
 
 logger = logging.getLogger(__name__)
@@ -25,20 +26,6 @@ class Metric(NamedTuple):
     name: str
     measure: Callable[[], float]
     sign: int = 1
-
-
-class Schedule(keras.optimizers.schedules.LearningRateSchedule):
-    """A linear warm-up, then a constant rate or a linear decay to zero at step `total`."""
-
-    def __init__(self, settings: TrainingSettings, total: int) -> None:
-        self._settings, self._total = settings, total
-
-    def __call__(self, step: Any) -> Any:
-        step = keras.ops.cast(step, "float32")
-        warmup = int(self._settings.warmup * self._total)
-        decays = self._settings.schedule == "linear"
-        later = (self._total - step) / (self._total - warmup) if decays else 1.0
-        return self._settings.learning_rate * keras.ops.minimum((step + 1) / (warmup + 1), later)
 
 
 def fit(
@@ -59,10 +46,9 @@ def fit(
         metric: is taken after each epoch, if there is validation data.
         folder: gets the logs and the checkpoint. A checkpoint found there is resumed.
     """
-    steps = batches.per_epoch(settings)
+    epochs = batches.order.epochs(settings)
     with strategy.scope():
-        optimizer = _optimizer(settings, steps * settings.epochs)
-        optimizer.build(model.trainable_weights)
+        optimizer = build_optimizer(model, settings, Schedule(settings, sum(map(len, epochs))))
     state = [*model.variables, *optimizer.variables]
     column, sign = (f"validation_{metric.name}", metric.sign) if metric else ("loss", -1)
     progress = Progress(
@@ -84,13 +70,13 @@ def fit(
         return strategy.reduce("sum", strategy.run(learn, next(iterator)), axis=None)
 
     if not progress.finished:
-        dataset = batches.dataset(settings, len(progress.history))
-        iterator = iter(strategy.experimental_distribute_dataset(dataset))
+        left = [rows for epoch in epochs[len(progress.history) :] for rows in epoch]
+        iterator = iter(batches.distribute(left, strategy))
     while not progress.finished:
         epoch, began = len(progress.history) + 1, time.monotonic()
         title = f"epoch {epoch}/{settings.epochs}"
-        bar = tqdm(range(steps), title, leave=False, disable=None, unit=" batches")
-        loss = sum(float(step(iterator)) for _ in bar) / len(batches.lengths)
+        bar = tqdm(epochs[epoch - 1], title, leave=False, disable=None, unit=" batches")
+        loss = sum(float(step(iterator)) for _ in bar) / sum(map(len, epochs[epoch - 1]))
         if not math.isfinite(loss):
             raise ConfigError(f"The loss is {loss} in {title}. Lower training.learning_rate.")
         row = {"epoch": epoch, "loss": loss, "seconds": time.monotonic() - began}
@@ -104,14 +90,3 @@ def fit(
         logger.info("Stopped early: no better on validation for %d epochs.", settings.patience)
     progress.select()
     return progress.history
-
-
-def _optimizer(settings: TrainingSettings, steps: int) -> keras.optimizers.Optimizer:
-    optimizer = keras.optimizers.Adam(
-        Schedule(settings, steps),
-        weight_decay=settings.weight_decay or None,
-        global_clipnorm=settings.clip_norm,
-    )
-    if settings.precision == "mixed_float16":
-        return keras.optimizers.LossScaleOptimizer(optimizer)
-    return optimizer

@@ -1,12 +1,8 @@
 """Training the forward and backward language models on a stream of reviews."""
 
 import logging
-import math
 import shutil
-import zlib
-from array import array
 from collections import Counter
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -25,12 +21,13 @@ from tfate.prototypes.language_models import (
     WordModel,
     in_reading_order,
 )
-from tfate.spans import fingerprint
 from tfate.stage_file import save_stage
 from tfate.text.reviews import Reviews
 from tfate.training.batches import Batches, map_rows
+from tfate.training.corpus import Corpus
 from tfate.training.devices import building, choose_strategy
 from tfate.training.fit import Metric, fit
+from tfate.training.order import Order
 from tfate.training.progress import run_folder
 
 logger = logging.getLogger(__name__)
@@ -59,10 +56,13 @@ def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -
     frequencies = np.array([0, counts.total(), *(counts[word] for word in common)], np.float32)
     frequencies[UNKNOWN] -= frequencies[len(SPECIAL) :].sum()
     folder.mkdir(parents=True, exist_ok=True)
-    corpus = _Corpus.write(reviews, vocabulary, folder / "ids")
+    index = {word: number for number, word in enumerate(vocabulary)}
+    sentences = ((words, [index.get(word, UNKNOWN) for word in words]) for words in reviews)
+    corpus = Corpus.write(sentences, folder / "ids")
     train, validation = corpus.split(settings.holdout, reviews.name)
-    batches = Batches(corpus.lengths[train], lambda rows: corpus.read(tf.gather(train, rows)))
-    held, training = corpus.dataset(validation), settings.training
+    order = Order(corpus.lengths[train])
+    batches = Batches(order, lambda rows: corpus.read(tf.gather(train, rows)))
+    held, training = map_rows(corpus.read, corpus.by_length(validation)), settings.training
     models, perplexity = {}, {}
     for direction in DIRECTIONS:
         logger.info("Training the %s LM on %d sentences of %s", direction, len(train), reviews.name)
@@ -75,51 +75,6 @@ def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -
     save_stage(LanguageModels(settings, vocabulary, models, perplexity), "lm", out)
     shutil.rmtree(folder)
     return perplexity
-
-
-@dataclass(frozen=True)
-class _Corpus:
-    """Word ids on disk. Memory holds three numbers a sentence."""
-
-    ids: np.ndarray
-    starts: np.ndarray
-    lengths: np.ndarray
-    hashes: np.ndarray
-
-    @classmethod
-    def write(cls, reviews: Reviews, vocabulary: list[str], path: Path) -> "_Corpus":
-        index = {word: number for number, word in enumerate(vocabulary)}
-        lengths, hashes = array("i"), array("I")
-        with path.open("wb") as stream:
-            for words in reviews:
-                stream.write(array("i", [index.get(word, UNKNOWN) for word in words]).tobytes())
-                lengths.append(len(words))
-                hashes.append(zlib.crc32(fingerprint("".join(words)).encode()))
-        starts = np.cumsum(lengths) - lengths
-        return cls(np.memmap(path, np.int32, "r"), starts, np.array(lengths), np.array(hashes))
-
-    def split(self, share: float, name: str) -> tuple[np.ndarray, np.ndarray]:
-        """Return the training and validation sentences. Copies of one stay together."""
-        held = self.hashes >= np.quantile(self.hashes, 1 - share)
-        if held.all():
-            raise DataError(f"{name}: a language model needs several different sentences.")
-        return np.flatnonzero(~held), np.flatnonzero(held)
-
-    def read(self, rows: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        """Return the padded ids of some sentences, and their mask."""
-
-        def gather(rows: np.ndarray) -> np.ndarray:
-            steps = np.arange(self.lengths[rows].max())
-            mask = steps < self.lengths[rows, None]
-            return self.ids[(self.starts[rows, None] + steps) * mask] * mask
-
-        ids = tf.numpy_function(gather, [rows], tf.int32, stateful=False)
-        ids = tf.ensure_shape(ids, (None, None))
-        return ids, ids > 0
-
-    def dataset(self, rows: np.ndarray) -> tf.data.Dataset:
-        ordered = rows[np.argsort(self.lengths[rows])]
-        return map_rows(self.read, np.array_split(ordered, math.ceil(len(rows) / 32)))
 
 
 class _Learner(keras.Model):

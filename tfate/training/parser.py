@@ -22,6 +22,7 @@ from tfate.text.words import split_words
 from tfate.training.batches import Batches
 from tfate.training.devices import building, choose_strategy
 from tfate.training.fit import Metric, fit
+from tfate.training.order import Order
 from tfate.training.progress import run_folder
 
 logger = logging.getLogger(__name__)
@@ -95,10 +96,10 @@ class _Student:
         taught = tf.gather([[label in each.labels for label in labels] for each in lessons], owners)
 
         def build(rows: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            part, strings, mask = windows.take(rows).chunk(words)
+            part, strings, mask, _ = windows.take(rows).chunk(words)
             return self._wide(strings), mask, given.within(part), tf.gather(taught, rows)
 
-        return Batches((windows.end - windows.first).numpy(), build)
+        return Batches(Order((windows.end - windows.first).numpy()), build)
 
     def losses(
         self, vectors: tf.Tensor, mask: tf.Tensor, lattice: tf.Tensor, taught: tf.Tensor

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tfate.config import Config, LatticeSettings
-from tfate.datasets import SPLITS, load_corpus
+from tfate.datasets import SPLITS, load_corpus, read_named
 from tfate.errors import DataError
 from tfate.files import expand
 from tfate.lattice.sources import open_source
-from tfate.spans import MAX_TEXT_LENGTH, Constituent, Record
+from tfate.spans import MAX_TEXT_LENGTH, Constituent, Record, fingerprint
 
 logger = logging.getLogger(__name__)
 
@@ -18,12 +18,16 @@ Parses = Sequence[Sequence[Constituent]]
 
 @dataclass(frozen=True)
 class Plan:
-    """A config and its data by split. `parses` is empty unless they come from outside the graph."""
+    """A config and its data by split. `parses` is empty unless they come from outside the graph.
+
+    The last `borrowed` training records are those of `data.first_stage`.
+    """
 
     config: Config
     records: dict[str, list[Record]]
     parses: dict[str, Parses]
     checksums: dict[str, str]
+    borrowed: int = 0
 
 
 def make_plan(config: Config) -> Plan:
@@ -38,6 +42,8 @@ def make_plan(config: Config) -> Plan:
         **files,
     )
     records = {split: getattr(corpus, split) for split in SPLITS if getattr(corpus, split)}
+    borrowed = _first_stage(config, records)
+    records["train"] = [*corpus.train, *borrowed]
     for split in records.keys() - {"test"}:
         for record in records[split]:
             if len(record.text) > MAX_TEXT_LENGTH:
@@ -49,7 +55,20 @@ def make_plan(config: Config) -> Plan:
     parses = {}
     if config.lattice and config.lattice.source != "builtin":
         parses = _parse(config.lattice, records)
-    return Plan(config, records, parses, corpus.checksums)
+    return Plan(config, records, parses, corpus.checksums, len(borrowed))
+
+
+def _first_stage(config: Config, records: dict[str, list[Record]]) -> list[Record]:
+    """Return the other sets' training texts, once each, less those that any split here holds."""
+    own = None if config.data.train else config.data.name
+    seen = {fingerprint(record.text) for split in records.values() for record in split}
+    borrowed = []
+    for name in config.data.first_stage:
+        for record in read_named(name, "train") if name != own else []:
+            if fingerprint(record.text) not in seen:
+                seen.add(fingerprint(record.text))
+                borrowed.append(record)
+    return borrowed
 
 
 def _parse(lattice: LatticeSettings, records: dict[str, list[Record]]) -> dict[str, Parses]:

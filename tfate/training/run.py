@@ -6,6 +6,7 @@ import math
 import statistics
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,14 @@ import tensorflow as tf
 
 from exporters.session import Session
 from tfate.extractor import Extractor, annotate_batch
-from tfate.models.pipeline import Pipeline, Tensors
+from tfate.models.pipeline import Pipeline, Tensors, tagger_for
 from tfate.models.storage import export
-from tfate.models.tagger import build_tagger
 from tfate.scoring import Scores, score
 from tfate.training.assembly import assemble
 from tfate.training.devices import building, choose_strategy
 from tfate.training.examples import Examples
 from tfate.training.fit import Metric, fit
+from tfate.training.objective import tagging_losses
 from tfate.training.plan import Parses, Plan
 from tfate.training.progress import CHECKPOINT, Row, run_folder
 
@@ -88,10 +89,7 @@ def train(plan: Plan, out: Path, validation_only: bool = False) -> Outcome:
 
 def prepare(pipeline: Pipeline, plan: Plan) -> dict[str, Examples]:
     """Return each split's examples, having reported the gold spans that are out of reach."""
-    return {
-        split: Examples(pipeline, records, plan.parses.get(split), split)
-        for split, records in plan.records.items()
-    }
+    return {split: Examples(pipeline, plan, split) for split in plan.records}
 
 
 def fit_pipeline(pipeline: Pipeline, examples: dict[str, Examples], folder: Path) -> list[Row]:
@@ -100,20 +98,17 @@ def fit_pipeline(pipeline: Pipeline, examples: dict[str, Examples], folder: Path
     strategy = choose_strategy(config.training)
     # The pipeline's own model stays in float32 and on one device, as it is served.
     with building(config.training, strategy):
-        model = build_tagger(config, pipeline.vectors.width, len(pipeline.labels))
+        model = tagger_for(config, pipeline.reader, pipeline.labels)
+    for given, weight in zip(pipeline.model.weights, model.weights, strict=True):
+        if weight.path.startswith("encoder/") and "/lattice_" not in weight.path:
+            weight.assign(given)
     tagger = _traced(model)
-
-    def losses(inputs: Tensors, tags: tf.Tensor) -> tf.Tensor:
-        if "tags" in inputs:
-            inputs = {**inputs, "tags": tags}
-        scores = model(inputs, training=True)["scores"]
-        return model.get_layer("head").loss(scores, tags, inputs["mask"])
 
     def validate() -> float:
         return score(examples["validation"].records, examples["validation"].predict(tagger)).f1
 
     metric = Metric("f1", validate) if "validation" in examples else None
-    batches = examples["train"].batches()
+    batches, losses = examples["train"].batches(), partial(tagging_losses, model, config.training)
     history = fit(model, losses, batches, metric, config.training, strategy, folder)
     pipeline.model.set_weights(model.get_weights())
     return history

@@ -1,0 +1,25 @@
+title: CL-BERT against its encoder
+note: >
+  The CL-BERT rows of tables 2 and 3 of Yang et al. (COLING 2020), with the quick settings and the
+  built-in parser. The published CL-BERT is on BERT-PT, which the last two rows read from
+  $BERT_PT/restaurants and $BERT_PT/electronics.
+data: [res16, lap14]
+seeds: [0, 1, 2]
+metrics: [test.f1, test.ill_extraction_rate]
+rows:
+  - {name: MiniLM, config: minilm}
+  - {name: CL-MiniLM, config: cl_minilm, baseline: MiniLM}
+  - name: BERT
+    config: bert
+    published: {res16: 74.1, lap14: 79.28}
+  - {name: CL-BERT, config: cl_bert, baseline: BERT}
+  - name: BERT-PT
+    config: paper/bert
+    set: {encoder.name: "$BERT_PT/{domain}"}
+    published: {res16: [77.97, 9.2], lap14: [84.26, 12.81]}
+  - name: CL-BERT on BERT-PT
+    config: paper/cl_bert
+    set: {encoder.name: "$BERT_PT/{domain}"}
+    by_data: {res16: {lattice.labels: [NP]}}
+    baseline: BERT-PT
+    published: {res16: [81.14, 5.76], lap14: [85.61, 9.77]}

@@ -1,0 +1,1 @@
+"""Pretrained encoders: their vocabularies, their weights, and the packs that they read."""

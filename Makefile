@@ -2,11 +2,13 @@ PYTHON ?= python3
 # TensorFlow 2.15, which Addons needs, has no wheels for a later Python.
 ADDONS_PYTHON ?= python3.11
 
+MODELS ?= saved_models/cl_lstm
+
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
 METADATA := setup.py constraints.txt
 
-.PHONY: train install test lint test-addons
+.PHONY: train install test lint test-addons test-serving-version benchmark
 
 # Train CL-LSTM on the bundled sample, and show what it extracts.
 train: .venv/.base
@@ -32,6 +34,18 @@ test-addons: .venv/.dev .venv-addons/.installed
 	.venv-addons/bin/python tests/addons/oracle.py .venv-addons/oracle.npz
 	TFATE_ADDONS_ORACLE=.venv-addons/oracle.npz $(BIN)/python -m pytest tests/addons/check_crf.py
 
+# Run the exports in MODELS on the TensorFlow and TF.Text of the pinned TensorFlow Serving.
+test-serving-version: .venv/.base .venv-serving/.installed
+	set -e; for model in $(MODELS); do \
+		$(BIN)/tfate extract --model $$model --input tfate/data/sample/test.jsonl \
+			--output .venv-serving/expected.jsonl; \
+		.venv-serving/bin/python tests/serving_version/replay.py $$model .venv-serving/expected.jsonl; \
+	done
+
+# Time the exports in MODELS beside transformers and ONNX Runtime.
+benchmark: .venv/.base .venv-peers/.installed
+	$(BIN)/python -m benchmarks.speed --peers .venv-peers/bin/python $(MODELS)
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
@@ -44,6 +58,11 @@ $(BIN)/pip:
 	touch .venv/.base $@
 
 .venv-addons/.installed: tests/addons/requirements.txt
-	$(ADDONS_PYTHON) -m venv .venv-addons
-	.venv-addons/bin/python -m pip install --requirement $<
+.venv-addons/.installed: PYTHON = $(ADDONS_PYTHON)
+.venv-serving/.installed: tests/serving_version/requirements.txt
+.venv-peers/.installed: benchmarks/speed/requirements.txt
+
+.venv-addons/.installed .venv-serving/.installed .venv-peers/.installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --requirement $^
 	touch $@

@@ -13,8 +13,8 @@ README = ROOT / "README.md"
 
 SPACY = ["spacy>=3.8,<4"]
 BENEPAR = [*SPACY, "benepar>=0.2,<0.3", "transformers>=4.40,<5"]
-TEST = [*BENEPAR, "pytest>=8", "pytest-xdist>=3", "setuptools>=77"]
-DEV = [*TEST, "import-linter>=2.18", "mypy", "ruff", "types-PyYAML"]
+TEST = [*BENEPAR, "playwright>=1.45", "pytest>=8", "pytest-xdist>=3", "setuptools>=77"]
+DEV = [*TEST, "import-linter>=2.18", "mypy", "psutil", "ruff", "types-PyYAML", "types-requests"]
 
 setup(
     name="tfate",
@@ -53,14 +53,17 @@ setup(
         "platformdirs>=4",
         "pydantic>=2.7,<3",
         "pyyaml>=6",
+        "requests>=2.31",
         "safetensors>=0.4",
         "scipy>=1.11",
+        "starlette>=0.40",
         "tensorboard>=2.20",
         "tensorflow==2.21.*",  # The last release with a matching Serving API.
         "tensorflow-serving-api==2.21.*",
         "tensorflow-text==2.21.*",
         "tokenizers<1",  # 1.0 breaks KerasHub's byte-pair tokenizers.
         "tqdm>=4.66",
+        "uvicorn>=0.30",
     ],
     extras_require={
         "gpu": ["tensorflow[and-cuda]==2.21.*"],

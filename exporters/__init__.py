@@ -1,6 +1,6 @@
-"""TensorFlow Serving's side of an export: version folders, warm-up requests and the load check.
+"""TensorFlow Serving's side of an export: version folders, checks, configs and servers.
 
-Nothing here knows of tfate's models. `exporters.versions` does not import TensorFlow.
+Nothing here knows of tfate's models. `versions`, `deployment` and `engines` need no TensorFlow.
 """
 
 __all__: list[str] = []

@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from exporters.compression import Compressed, Storage, shrinks, widen
+from exporters.deployment import SERVING_VERSION
+from exporters.ops import refusals
 from exporters.session import Session
 from exporters.warmup import Request, read_warmup, write_warmup
 
@@ -14,7 +17,7 @@ _KEY = "weights/{}/.ATTRIBUTES/VARIABLE_VALUE"
 
 
 class ExportError(RuntimeError):
-    """A written model does not behave as the one it was written from."""
+    """A written model would not run in the server, or differs from the one it was written from."""
 
 
 def save(
@@ -23,18 +26,27 @@ def save(
     weights: Mapping[str, tf.Variable],
     resources: Iterable[Any],
     requests: Iterable[Request],
+    storage: Storage = "float32",
 ) -> Session:
     """Write concrete functions to `folder`, check the result, and return it loaded.
 
     The check replays `requests`, which become the warm-up file, against the functions themselves.
-    Names in `weights` must hold no "/" or ".", which checkpoints respell.
+    Names in `weights` must hold no "/" or ".", which checkpoints respell. With a smaller `storage`,
+    the weights are rounded in place.
     """
     # Bare variables are tracked, never a Keras model: that loads in Python but not in the server.
     root = tf.Module()
-    root.weights = dict(weights)
+    root.weights = {
+        name: Compressed(each, storage) if shrinks(each, storage) else each
+        for name, each in weights.items()
+    }
     root.resources = list(resources)
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     tf.saved_model.save(root, str(folder), dict(signatures), options)
+    if reasons := refusals(folder):
+        raise ExportError(
+            f"TensorFlow Serving {SERVING_VERSION} cannot run it: {'; '.join(reasons)}."
+        )
     write_warmup(folder, requests)
     session = Session(folder)
     for signature, inputs in read_warmup(folder):
@@ -50,11 +62,14 @@ def read_weights(version: Path) -> dict[str, np.ndarray]:
     """Return the `weights` that `save` was given, by name."""
     reader = tf.train.load_checkpoint(str(version / "variables" / "variables"))
     prefix, suffix = _KEY.split("{}")
-    return {
+    stored = {
         key.removeprefix(prefix).removesuffix(suffix): reader.get_tensor(key)
         for key in reader.get_variable_to_shape_map()
         if key.startswith(prefix)
     }
+    for name in [key.removesuffix("/scales") for key in stored if key.endswith("/scales")]:
+        stored[name] = widen(stored.pop(f"{name}/values"), stored.pop(f"{name}/scales"))
+    return stored
 
 
 def _same(served: np.ndarray, expected: np.ndarray) -> bool:

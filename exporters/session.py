@@ -16,13 +16,13 @@ class Session:
         self._session = tf.compat.v1.Session(graph=tf.Graph())
         with self._session.graph.as_default():
             graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(version))
-        self._signatures = dict(graph.signature_def)
+        self.signatures = {k: v for k, v in graph.signature_def.items() if not k.startswith("__")}
 
     def run(
         self, inputs: Mapping[str, np.ndarray], signature: str = DEFAULT_SIGNATURE
     ) -> dict[str, np.ndarray]:
         """Return all the outputs of a signature."""
-        ports = self._signatures[signature]
+        ports = self.signatures[signature]
         return self._session.run(
             {name: port.name for name, port in ports.outputs.items()},
             {port.name: inputs[name] for name, port in ports.inputs.items()},

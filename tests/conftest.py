@@ -1,6 +1,8 @@
 import functools
 import json
+import os
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -113,3 +115,16 @@ def trained(tmp_path_factory, tiny):
     out = tmp_path_factory.mktemp("models") / "cl_lstm"
     assert main(train_arguments("cl_lstm", out, [*tiny, "text={window: 16, overlap: 8}"])) == 0
     return out
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Headless Chromium, from `$CHROMIUM` or the PATH."""
+    names = filter(None, [os.environ.get("CHROMIUM"), "chromium", "google-chrome"])
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

@@ -4,8 +4,18 @@ The names in `__all__` are the public Python interface. Submodules may change be
 """
 
 from tfate.about import __version__ as __version__
-from tfate.errors import ConfigError, DataError, ModelError, TfateError
-from tfate.extractor import Extractor
+from tfate.errors import ConfigError, DataError, ModelError, ServerError, TfateError
+from tfate.extractor import Client, Extractor
 from tfate.spans import Aspect, Record
 
-__all__ = ["Aspect", "ConfigError", "DataError", "Extractor", "ModelError", "Record", "TfateError"]
+__all__ = [
+    "Aspect",
+    "Client",
+    "ConfigError",
+    "DataError",
+    "Extractor",
+    "ModelError",
+    "Record",
+    "ServerError",
+    "TfateError",
+]

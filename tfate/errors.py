@@ -1,6 +1,6 @@
 """The errors a user can cause and mend. The command line prints their message and exits with 2."""
 
-__all__ = ["ConfigError", "DataError", "ModelError", "TfateError"]
+__all__ = ["ConfigError", "DataError", "ModelError", "ServerError", "TfateError"]
 
 
 class TfateError(Exception):
@@ -17,3 +17,7 @@ class DataError(TfateError):
 
 class ModelError(TfateError):
     """A model is missing, damaged, or of a format that this release cannot read."""
+
+
+class ServerError(TfateError):
+    """A model server is out of reach, too slow, or refused a request."""

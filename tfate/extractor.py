@@ -1,33 +1,40 @@
-"""Finding aspect terms with a trained model."""
+"""Finding aspect terms with a trained model, here or on a server."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Protocol
 
 from tfate.errors import DataError, ModelError
+from tfate.remote.address import Address, is_url
 from tfate.runtime import load_tensorflow
-from tfate.spans import MAX_TEXT_LENGTH, Aspect, Constituent, Record
+from tfate.spans import MAX_TEXT_LENGTH, Aspect, Record
 from tfate.versions import find_version
 
 if TYPE_CHECKING:
-    from exporters.session import Session
+    import numpy as np
 
-__all__ = ["Extractor"]
+__all__ = ["Client", "Extractor"]
 
-_BATCH_TEXTS = 512
-_BATCH_CHARACTERS = 200_000
+
+class Backend(Protocol):
+    def run(self, inputs: Mapping[str, "np.ndarray"]) -> Mapping[str, "np.ndarray"]:
+        """Return the outputs of `serving_default`."""
 
 
 class Extractor:
     """Runs an exported model the way TensorFlow Serving does. It may be shared between threads."""
 
-    def __init__(self, session: "Session") -> None:
-        self._session = session
+    _BATCH_TEXTS, _BATCH_CHARACTERS = 1024, 200_000
 
-    @classmethod
-    def load(cls, path: str | Path) -> Self:
-        """Load a version folder, or the newest version in a model's folder."""
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    @staticmethod
+    def load(path: str | Path | None = None) -> "Extractor":
+        """Load one version, or the newest in a model's folder. A URL gives a `Client`."""
+        if is_url(path):
+            return Client(str(path))
         version = find_version(path)
         load_tensorflow()
         import tensorflow as tf
@@ -36,7 +43,7 @@ class Extractor:
         from exporters.session import Session
 
         try:
-            return cls(Session(version))
+            return Extractor(Session(version))
         except (tf.errors.OpError, DecodeError, OSError, RuntimeError) as error:
             raise ModelError(f"{version} is damaged and does not load. Copy it again.") from error
 
@@ -56,47 +63,61 @@ class Extractor:
         return found
 
     def annotate(self, records: Iterable[Record]) -> Iterator[Record]:
-        """Yield each record with the aspects found in it, or with an `error` if it is too long."""
-        for batch in _batches(records):
-            yield from annotate_batch(self._session, batch)
+        """Yield each record with the aspects found in it, or with an `error` if it is too long.
 
+        A record that has an `error` already keeps it.
+        """
+        from tfate.tensors import read_aspects, text_inputs
 
-def annotate_batch(
-    session: "Session",
-    records: Sequence[Record],
-    parses: Sequence[Sequence[Constituent]] | None = None,
-) -> list[Record]:
-    """Run one request: on raw text, or with the texts' own constituents."""
-    from tfate import tensors
+        for batch in self._batches(records):
+            errors = list(map(_error, batch))
+            texts = ["" if error else r.text for r, error in zip(batch, errors, strict=True)]
+            found = read_aspects(texts, self._backend.run(text_inputs(texts)))
+            for record, aspects, error in zip(batch, found, errors, strict=True):
+                yield replace(record, aspects=tuple(aspects), error=error)
 
-    texts = [record.text for record in records]
-    inputs = tensors.text_inputs(texts)
-    if parses is None:
-        outputs = session.run(inputs)
-    else:
-        inputs |= tensors.constituent_inputs(parses)
-        outputs = session.run(inputs, tensors.WITH_CONSTITUENTS)
-    found = tensors.read_aspects(texts, outputs)
-    return [
-        replace(record, aspects=tuple(aspects), error=_too_long(record) if long else None)
-        for record, aspects, long in zip(records, found, outputs["too_long"], strict=True)
-    ]
-
-
-def _too_long(record: Record) -> str:
-    return f"the text has {len(record.text):,} characters; split it at {MAX_TEXT_LENGTH:,} or less."
-
-
-def _batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch: list[Record] = []
-    characters = 0
-    for index, record in enumerate(records):
-        if not isinstance(record.text, str):
-            raise TypeError(f"Text {index} is {type(record.text).__name__}, not str.")
-        batch.append(record)
-        characters += len(record.text)
-        if len(batch) == _BATCH_TEXTS or characters >= _BATCH_CHARACTERS:
+    def _batches(self, records: Iterable[Record]) -> Iterator[Sequence[Record]]:
+        batch: list[Record] = []
+        characters = 0
+        for index, record in enumerate(records):
+            if not isinstance(record.text, str):
+                raise TypeError(f"Text {index} is {type(record.text).__name__}, not str.")
+            batch.append(record)
+            characters += len(record.text)
+            if len(batch) == self._BATCH_TEXTS or characters >= self._BATCH_CHARACTERS:
+                yield batch
+                batch, characters = [], 0
+        if batch:
             yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+
+
+class Client(Extractor):
+    """An `Extractor` whose model runs in TensorFlow Serving. Its methods may raise `ServerError`.
+
+    Args:
+        url: `http://HOST:8501/v1/models/NAME`, or `grpc://HOST:8500/v1/models/NAME`. Also `https`
+            and `grpcs`, and `/versions/N` at the end. REST does not import TensorFlow.
+        timeout: the seconds to wait for each request. Large inputs are split into several.
+        retries: how often to try again, with back-off, while the server is busy or out of reach.
+    """
+
+    # Within the deployment's max_batch_size, and within seconds for the slowest encoder.
+    _BATCH_TEXTS, _BATCH_CHARACTERS = 64, 10_000
+
+    def __init__(self, url: str, *, timeout: float = 60.0, retries: int = 5) -> None:
+        address = Address.parse(url)
+        if address.scheme.startswith("http"):
+            from tfate.remote.rest import RestSession
+
+            super().__init__(RestSession(address, timeout, retries))
+        else:
+            load_tensorflow()
+            from tfate.remote.grpc import GrpcSession
+
+            super().__init__(GrpcSession(address, timeout, retries))
+
+
+def _error(record: Record) -> str | None:
+    if record.error or len(record.text) <= MAX_TEXT_LENGTH:
+        return record.error
+    return f"the text has {len(record.text):,} characters; split it at {MAX_TEXT_LENGTH:,} or less."

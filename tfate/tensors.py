@@ -1,10 +1,11 @@
 """Between Python values and the tensors of the SavedModel's signatures."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from tfate.spans import Aspect, Constituent
+from tfate.spans import Aspect, Constituent, Record
 
 WITH_CONSTITUENTS = "with_constituents"
 
@@ -38,3 +39,9 @@ def read_aspects(texts: Sequence[str], outputs: Mapping[str, np.ndarray]) -> lis
         ]
         for row, (text, count) in enumerate(zip(texts, np.asarray(outputs["counts"]), strict=True))
     ]
+
+
+def with_aspects(records: Sequence[Record], outputs: Mapping[str, np.ndarray]) -> list[Record]:
+    """Return the records with the aspects of a signature's outputs in place of their own."""
+    found = read_aspects([record.text for record in records], outputs)
+    return [replace(r, aspects=tuple(aspects)) for r, aspects in zip(records, found, strict=True)]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from exporters.versions import versions
+from tfate.config import Config, parse_settings
 from tfate.errors import ModelError
 
 FORMAT = 1
@@ -13,8 +14,10 @@ STAGES_FILE = "assets.extra/stages.json"
 _GRAPH_FILES = ("saved_model.pb", "variables/variables.index")
 
 
-def find_version(path: str | Path) -> Path:
+def find_version(path: str | Path | None) -> Path:
     """Return `path` if it is a version folder, or else the newest version in it."""
+    if path is None:
+        raise ModelError("Name a model's folder.")
     folder = Path(path).expanduser()
     if not folder.is_dir():
         raise ModelError(
@@ -45,3 +48,12 @@ def read_metadata(version: Path) -> dict[str, Any]:
     if stored != FORMAT:
         raise ModelError(f"{version} has format {stored}, which is newer than this tfate. Upgrade.")
     return dict(metadata)
+
+
+def stored_bytes(version: Path) -> int:
+    return sum(path.stat().st_size for path in version.rglob("*") if path.is_file())
+
+
+def can_batch(version: Path) -> bool:
+    """Whether a server may join requests. It cannot pad the inputs of `with_constituents`."""
+    return not parse_settings(Config, read_metadata(version)["config"]).takes_constituents

@@ -4,7 +4,6 @@ import argparse
 import functools
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import tensorflow as tf
@@ -16,7 +15,7 @@ from tfate.experiments.ledger import Ledger
 from tfate.models.terms import collect_terms, untagged
 from tfate.scoring import score
 from tfate.spans import Record
-from tfate.tensors import read_aspects, text_inputs
+from tfate.tensors import text_inputs, with_aspects
 from tfate.text.words import split_words
 from tfate.training.plan import make_plan
 from tfate.training.run import OWN_CONSTITUENTS
@@ -32,8 +31,7 @@ def annotated(records: Sequence[Record], tags: str) -> list[Record]:
     words = split_words(tf.constant(text_inputs(texts)["text"]))
     assert len(tags) == len(words.words)
     flat = untagged(words) | {"tags": tf.constant(list(map(int, tags)))}
-    found = read_aspects(texts, collect_terms(words, **flat))
-    return [replace(r, aspects=tuple(aspects)) for r, aspects in zip(records, found, strict=True)]
+    return with_aspects(records, collect_terms(words, **flat))
 
 
 def main() -> None:

@@ -8,7 +8,6 @@ from tqdm import tqdm
 
 from tfate import datasets
 from tfate.cli import options, scoresheet
-from tfate.extractor import Extractor
 from tfate.scoring import score
 from tfate.spans import Record
 
@@ -16,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_model(parser)
+    options.add_model(parser, served=True)
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--data", choices=datasets.NAMES, help="a named set, for its test split")
     source.add_argument("--gold", type=Path, metavar="FILE", help="a labelled file")
@@ -26,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     gold, train = _gold(args), _train(args)
     parses = scoresheet.read_parses(args.parses, gold)
-    found = Extractor.load(args.model).annotate(gold)
+    found = options.load_model(args).annotate(gold)
     predicted = list(tqdm(found, total=len(gold), unit=" texts", leave=False, disable=None))
     scoresheet.show(score(gold, predicted, train=train, constituents=parses), args.json)
 

@@ -12,7 +12,6 @@ from tqdm import tqdm
 from tfate.cli import options
 from tfate.cli.terminal import highlight
 from tfate.errors import ConfigError, DataError
-from tfate.extractor import Extractor
 from tfate.formats import read_texts, write_records
 from tfate.spans import Record
 
@@ -21,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("texts", nargs="*", metavar="TEXT", help="a sentence or a whole review")
-    options.add_model(parser)
+    options.add_model(parser, served=True)
     parser.add_argument(
         "--input",
         metavar="FILE",
@@ -33,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     records, total = _input(args.texts, args.input)
-    found = _noting_errors(Extractor.load(args.model).annotate(records))
+    found = _noting_errors(options.load_model(args).annotate(records))
     if args.output is not None or not sys.stdout.isatty():
         with tqdm(found, total=total, unit=" texts", leave=False, delay=2, disable=None) as counted:
             write_records(counted, args.output, args.format)

@@ -3,16 +3,42 @@
 import argparse
 from pathlib import Path
 
+from tfate.errors import ConfigError
+from tfate.extractor import Client, Extractor
 from tfate.formats import WRITERS
+from tfate.remote.address import is_url
 
 
-def add_model(parser: argparse.ArgumentParser) -> None:
+def add_model(parser: argparse.ArgumentParser, served: bool = False) -> None:
+    """Add `--model`, and if it may be `served`, the `--timeout` that `load_model` reads."""
+    kinds = "a trained model's folder (for its newest version), or one version in it"
     parser.add_argument(
         "--model",
         required=True,
-        metavar="DIR",
-        help="a trained model's folder (for its newest version), or one version in it",
+        metavar="DIR|URL" if served else "DIR",
+        help=f"{kinds}, or a served model's URL" if served else kinds,
     )
+    if served:
+        parser.add_argument(
+            "--timeout",
+            type=float,
+            default=60,
+            metavar="SECONDS",
+            help="for each request to a URL (default: %(default)s)",
+        )
+
+
+def load_model(args: argparse.Namespace) -> Extractor:
+    if is_url(args.model):
+        return Client(args.model, timeout=args.timeout)
+    return Extractor.load(args.model)
+
+
+def versions_folder(out: Path) -> Path:
+    """Return `--out`, having checked that it can hold versions."""
+    if out.is_file() or (out / "saved_model.pb").exists():
+        raise ConfigError(f"--out {out} is a file or one version. Give a folder for versions.")
+    return out
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

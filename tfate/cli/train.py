@@ -9,7 +9,6 @@ from pathlib import Path
 from tfate import datasets
 from tfate.cli import options
 from tfate.config import Config, find_config, load_settings
-from tfate.errors import ConfigError
 from tfate.runtime import load_tensorflow
 from tfate.training.plan import make_plan
 
@@ -37,9 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     path = find_config(args.config)
     config = load_settings(Config, path, [*args.set, *_overrides(args)])
-    out = args.out or Path("saved_models", path.stem)
-    if out.is_file() or (out / "saved_model.pb").exists():
-        raise ConfigError(f"--out {out} is a file or one version. Give a folder for versions.")
+    out = options.versions_folder(args.out or Path("saved_models", path.stem))
     plan = make_plan(config)
     load_tensorflow()
     from tfate.training.assembly import outline

@@ -272,6 +272,11 @@ class Config(Settings):
         return self.prototypes is not None and self.prototypes.fusion != "replace"
 
     @property
+    def takes_constituents(self) -> bool:
+        """Whether the export also has the signature `with_constituents`."""
+        return self.lattice is not None and self.lattice.source != "builtin"
+
+    @property
     def exportable(self) -> bool:
         return not (self.prototypes and self.prototypes.source == "released")
 

@@ -10,6 +10,7 @@ from typing import Any
 import tensorflow as tf
 
 from exporters import saved_model
+from exporters.compression import Storage
 from exporters.session import DEFAULT_SIGNATURE, Session
 from exporters.versions import publish
 from exporters.warmup import Request
@@ -35,7 +36,10 @@ _WARMUP_TEXTS = (
 
 
 def export(
-    pipeline: Pipeline, base: Path, measure: Callable[[Session], Mapping[str, Any]] = lambda _: {}
+    pipeline: Pipeline,
+    base: Path,
+    measure: Callable[[Session], Mapping[str, Any]] = lambda _: {},
+    storage: Storage = "float32",
 ) -> Path:
     """Write the next version under `base`, and return its folder.
 
@@ -59,10 +63,14 @@ def export(
         resources += generator.resources
 
     def write(draft: Path) -> None:
-        session = saved_model.save(draft, signatures, weights, resources, requests)
+        try:
+            session = saved_model.save(draft, signatures, weights, resources, requests, storage)
+        except saved_model.ExportError as error:
+            raise ModelError(f"The model was not exported. {error}") from error
         metadata = {
             "format": FORMAT,
             "config": pipeline.config.model_dump(),
+            "weights": storage,
             "packages": _packages(),
             **measure(session),
         }
@@ -109,8 +117,7 @@ def _signatures(pipeline: Pipeline) -> tuple[dict[str, Any], list[Request]]:
     signatures = {DEFAULT_SIGNATURE: trace(text=(1, tf.string))}
     batches = (_WARMUP_TEXTS[:1], _WARMUP_TEXTS)
     requests: list[Request] = [(DEFAULT_SIGNATURE, text_inputs(texts)) for texts in batches]
-    lattice = pipeline.config.lattice
-    if lattice and lattice.source != "builtin":
+    if pipeline.config.takes_constituents:
         signatures[WITH_CONSTITUENTS] = trace(
             text=(1, tf.string),
             constituent_starts=(2, tf.int32),

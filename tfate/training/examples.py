@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 import tensorflow as tf
@@ -18,7 +17,7 @@ from tfate.models.pipeline import Pipeline, Tensors
 from tfate.models.terms import collect_terms, untagged
 from tfate.prototypes.stage import Prototypes
 from tfate.spans import Record
-from tfate.tensors import constituent_inputs, read_aspects, text_inputs
+from tfate.tensors import constituent_inputs, text_inputs, with_aspects
 from tfate.text.windows import Chunk, chunks
 from tfate.training.batches import Batches, map_rows
 from tfate.training.labels import gold_tags
@@ -121,11 +120,7 @@ class Examples:
         for rows, inputs in zip(self._plan, self._run_frozen_stages(), strict=True):
             windows, outputs = self._windows.take(rows), model(inputs)
             flat = {name: windows.scatter(flat[name], outputs[name]) for name in flat}
-        found = read_aspects(self._texts, collect_terms(self._words, **flat))
-        return [
-            replace(record, aspects=tuple(aspects))
-            for record, aspects in zip(self.records, found, strict=True)
-        ]
+        return with_aspects(self.records, collect_terms(self._words, **flat))
 
     def _chunk(self, rows: tf.Tensor) -> Chunk:
         return self._windows.take(rows).chunk(self._words)

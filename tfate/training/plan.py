@@ -53,7 +53,7 @@ def make_plan(config: Config) -> Plan:
                 )
     config.training.check_validation("validation" in records)
     parses = {}
-    if config.lattice and config.lattice.source != "builtin":
+    if config.lattice and config.takes_constituents:
         parses = _parse(config.lattice, records)
     return Plan(config, records, parses, corpus.checksums, len(borrowed))
 

@@ -14,10 +14,11 @@ import keras
 import tensorflow as tf
 
 from exporters.session import Session
-from tfate.extractor import Extractor, annotate_batch
+from tfate.extractor import Extractor
 from tfate.models.pipeline import Pipeline, Tensors, tagger_for
 from tfate.models.storage import export
 from tfate.scoring import Scores, score
+from tfate.tensors import WITH_CONSTITUENTS, constituent_inputs, text_inputs, with_aspects
 from tfate.training.assembly import assemble
 from tfate.training.devices import building, choose_strategy
 from tfate.training.examples import Examples
@@ -131,7 +132,9 @@ def _score_export(session: Session, pipeline: Pipeline, plan: Plan) -> dict[str,
         found = list(Extractor(session).annotate(gold))
         scores[split] = score(gold, found, train=train, constituents=_kept(parses, pipeline))
         if given := plan.parses.get(split):
-            found = annotate_batch(session, gold, given)
+            texts = [record.text for record in gold]
+            outputs = session.run(text_inputs(texts) | constituent_inputs(given), WITH_CONSTITUENTS)
+            found = with_aspects(gold, outputs)
             own = score(gold, found, train=train, constituents=_kept(given, pipeline))
             scores[split + OWN_CONSTITUENTS] = own
     return scores

@@ -1,0 +1,1 @@
+"""A development server that answers TensorFlow Serving's REST routes."""

@@ -1,0 +1,49 @@
+"""Describe a trained model: what it is made of, what it learnt from, and how it scored."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from tfate.cli import options
+from tfate.cli.terminal import harmless
+from tfate.config import Config, parse_settings
+from tfate.versions import find_version, read_metadata, stored_bytes
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_model(parser)
+    parser.add_argument("--json", action="store_true", help="print all that the model records")
+
+
+def run(args: argparse.Namespace) -> None:
+    version = find_version(args.model)
+    facts = {"path": str(version), "bytes": stored_bytes(version), **read_metadata(version)}
+    if args.json:
+        print(json.dumps(facts, indent=2))
+        return
+    for name, value in _lines(facts, parse_settings(Config, facts["config"])):
+        print(f"{name + ':':<16}{harmless(value)}")
+
+
+def _lines(facts: dict[str, Any], config: Config) -> Iterator[tuple[str, str]]:
+    yield "Version", f"{facts['path']} (format {facts['format']})"
+    yield "Size", f"{facts['bytes'] / 1e6:.1f} MB, weights as {facts.get('weights', 'float32')}"
+    if config.encoder:
+        yield "Encoder", config.encoder.name
+    else:
+        yield "Word vectors", ", ".join(each.name or each.source for each in config.vectors)
+    if lattice := config.lattice:
+        yield (
+            "Lattice",
+            f"{', '.join(lattice.features)}; trained with {lattice.source} constituents",
+        )
+    if config.prototypes:
+        yield "Prototypes", f"{config.prototypes.source}, fused by {config.prototypes.fusion}"
+    yield "Tagger", f"{config.model.tagger} with a {config.model.head} head"
+    if "parameters" in facts:
+        yield "Trained", f"{facts['parameters']:,} weights, for {facts['epochs']} epochs"
+    yield "Data", ", ".join([config.data.train or config.data.name, *config.data.first_stage])
+    for split, scores in facts.get("scores", {}).items():
+        yield "F1", f"{100 * scores['f1']:.2f} on {split.replace('_', ' ')}"
+    yield "Packages", ", ".join(f"{name} {each}" for name, each in facts["packages"].items())

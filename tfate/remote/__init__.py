@@ -1,0 +1,1 @@
+"""Calling a model that TensorFlow Serving runs."""

@@ -13,7 +13,8 @@ README = ROOT / "README.md"
 
 SPACY = ["spacy>=3.8,<4"]
 BENEPAR = [*SPACY, "benepar>=0.2,<0.3", "transformers>=4.40,<5"]
-TEST = [*BENEPAR, "playwright>=1.45", "pytest>=8", "pytest-xdist>=3", "setuptools>=77"]
+SPARK = ["pyspark[sql]>=4,<5"]
+TEST = [*BENEPAR, *SPARK, "playwright>=1.45", "pytest>=8", "pytest-xdist>=3", "setuptools>=77"]
 DEV = [*TEST, "import-linter>=2.18", "mypy", "psutil", "ruff", "types-PyYAML", "types-requests"]
 
 setup(
@@ -44,13 +45,16 @@ setup(
     include_package_data=False,
     install_requires=[
         "defusedxml>=0.7",
+        "filelock>=3.12",
         "gensim>=4.4,<5",
         "huggingface_hub>=0.34",
         "keras>=3.15,<3.16",  # 3.16 breaks `import keras_hub`.
         "keras-hub>=0.32,<0.33",
         "matplotlib>=3.8",
         "numpy>=1.26",
+        "openpyxl>=3.1",
         "platformdirs>=4",
+        "pyarrow>=15",
         "pydantic>=2.7,<3",
         "pyyaml>=6",
         "requests>=2.31",
@@ -69,8 +73,12 @@ setup(
         "gpu": ["tensorflow[and-cuda]==2.21.*"],
         "spacy": SPACY,
         "benepar": BENEPAR,
+        "spark": SPARK,
         "test": TEST,
         "dev": DEV,
     },
-    entry_points={"console_scripts": ["tfate = tfate.cli:main"]},
+    entry_points={
+        "console_scripts": ["tfate = tfate.cli:main"],
+        "spacy_factories": ["tfate = tfate.spacy_component:make_component"],
+    },
 )

@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import filelock
 import pytest
 
 from tfate import __version__, datasets
@@ -14,6 +15,7 @@ from tfate.cli.terminal import highlight
 from tfate.extractor import Extractor
 from tfate.formats import read_records, write_records
 from tfate.spans import Aspect, Record
+from tfate.versions import METADATA_FILE
 
 ROOT = Path(__file__).parent.parent
 GOLD = [
@@ -49,6 +51,9 @@ def tfate(capsys, tmp_path, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setenv("TERM", "xterm")
     write_records(GOLD, "gold.jsonl", None)
+    for name in (METADATA_FILE, "saved_model.pb", "variables/variables.index"):
+        Path("m", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("m", name).write_text('{"format": 1}')
     return lambda command, *texts: (main([*command.split(), *texts]), *capsys.readouterr())
 
 
@@ -131,7 +136,7 @@ def test_highlighting_without_colour_shows_overlapping_text_once(monkeypatch):
     ("command", "expected"),
     [
         ("extract --model m --input absent.txt", "absent.txt: No such file"),
-        ("extract --model m --input late.jsonl", "late.jsonl, line 501"),
+        ("extract --model m --input broken.xml", "broken.xml, line 1"),
         ("extract --model m --input gold.jsonl pie", "not both"),
         ("extract --model m caf\udce9", "Text 1 is not valid UTF-8"),
         ("evaluate --model m --gold broken.xml", "broken.xml, line 1"),
@@ -211,14 +216,54 @@ def test_the_option_that_a_mismatch_names_goes_on(tfate):
     assert err.count("tfate: warning:") == 1
 
 
-def test_ctrl_c_is_quiet_and_leaves_no_output(tfate, loads, monkeypatch, tmp_path):
-    def interrupted(self, records):
-        yield GOLD[0]
+@pytest.fixture
+def interrupted(tfate, loads, monkeypatch):
+    """Stop a job after one record and half of the next; return the texts that are read later."""
+    annotate, later = FakeExtractor.annotate, []
+
+    def stop(self, records):
+        yield next(annotate(self, records))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(FakeExtractor, "annotate", interrupted)
+    def spy(self, records):
+        return annotate(self, (later.append(record.text) or record for record in records))
+
+    monkeypatch.setattr(FakeExtractor, "annotate", stop)
     assert tfate("extract --model m --input gold.jsonl --output out.csv") == (130, "", "")
-    assert [path.name for path in tmp_path.iterdir()] == ["gold.jsonl"]
+    assert not Path("out.csv").exists()
+    with next(Path().glob(".out.csv.*.partial")).open("a") as journal:
+        journal.write('{"id": "b", "te')
+    monkeypatch.setattr(FakeExtractor, "annotate", spy)
+    return later
+
+
+def test_an_interrupted_job_resumes_to_the_same_output(tfate, interrupted):
+    status, _, log = tfate("extract --model m --input gold.jsonl --output out.csv")
+    assert (status, log, interrupted) == (0, "Resuming after 1 records.\n", [GOLD[1].text])
+    assert sorted(path.name for path in Path().iterdir()) == ["gold.jsonl", "m", "out.csv"]
+    tfate("extract --model m --input gold.jsonl --output whole.csv")
+    assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
+
+
+@pytest.mark.parametrize("changed", ["gold.jsonl", f"m/{METADATA_FILE}"])
+def test_a_job_starts_afresh_once_its_input_or_model_has_changed(tfate, interrupted, changed):
+    Path(changed).write_text(Path(changed).read_text() + "\n")
+    assert "starts afresh" in tfate("extract --model m --input gold.jsonl --output out.csv")[2]
+    assert len(interrupted) == 2 and not list(Path().glob(".*"))
+
+
+def test_two_jobs_cannot_share_an_output(tfate, loads):
+    with filelock.FileLock(".out.csv.lock"):
+        assert "Another job" in tfate("extract --model m --input gold.jsonl --output out.csv")[2]
+
+
+def test_a_bad_row_gets_an_error_and_the_job_goes_on(tfate, loads):
+    Path("a.csv").write_text("review,stars\nNice pie,5\nGood, cheap,4\nMore pie,3\n")
+    status, out, log = tfate("extract --model m --input a.csv")
+    first, bad, last = map(json.loads, out.splitlines())
+    assert (status, first["stars"], last["aspects"][0]["term"]) == (0, "5", "pie")
+    assert bad["error"].startswith("line 3:") and bad["input"] == "Good, cheap,4"
+    assert "could not be processed: 1." in log
 
 
 def test_output_is_utf8_in_any_locale_and_a_closed_pipe_is_quiet(tmp_path, monkeypatch):

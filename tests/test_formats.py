@@ -172,10 +172,10 @@ def test_unlabelled_input_is_refused_where_labels_are_needed(save, content, plac
     [
         ('{"text": "cut', "Invalid JSON"),
         ('["text"]', "should be an object"),
-        ('{"review": "Nice."}', '"text": Field required'),
-        ('{"text": null}', '"text"'),
+        ('{"review": "Nice."}', '"text" is missing'),
+        ('{"text": {}}', '"text" should be a string'),
         ('{"text": "half an emoji \\ud83d"}', "Invalid JSON"),
-        ('{"text": "a", "id": [1]}', "string or an integer"),
+        ('{"text": "a", "id": [1], "aspects": []}', "string or an integer"),
         ('{"text": "a", "aspects": [{"term": "a", "start": 0.5, "end": 1}]}', "aspects.0.start"),
         ('{"text": "a", "deep": ' + "[" * 5000 + "]" * 5000 + "}", "Invalid JSON"),
     ],
@@ -235,13 +235,10 @@ def test_texts_are_read_whatever_their_labels(mismatched):
 @pytest.mark.parametrize(
     ("name", "content", "expected"),
     [
-        ("reviews.csv", b"id,text\n1,Nice pie\n", "does not read .csv"),
         ("photo.png", b"\x89PNG\r\n\x00\x00", "binary"),
-        ("latin.txt", b"fine\n" * 5000 + b"caf\xe9\n", "line 5001: byte 0xe9"),
-        ("latin.txt.gz", gzip.compress(b"fine\ncaf\xe9\n"), "line 2: byte 0xe9"),
         ("cut.txt.gz", gzip.compress(b"fine\n" * 5000)[:-9], "cut short"),
     ],
-    ids=["csv", "binary", "latin-1", "gzipped-latin-1", "cut-gzip"],
+    ids=["binary", "cut-gzip"],
 )
 def test_unreadable_files_name_the_cause(save, name, content, expected):
     assert expected in failure(save(content, name))

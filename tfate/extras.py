@@ -1,20 +1,26 @@
 """Optional packages, loaded with an error that says how to install them."""
 
+import importlib
 from collections.abc import Sequence
 from typing import Any
 
 from tfate.errors import ModelError, TfateError
 
 
-def load_spacy(pipeline: str, exclude: Sequence[str] = ()) -> Any:
-    """Return the spaCy pipeline with this package name, or in this folder."""
+def import_extra(module: str, extra: str | None = None) -> Any:
+    """Return a module that comes with an extra, by default the one of its own name."""
     try:
-        import spacy
+        return importlib.import_module(module)
     except ImportError as error:
         raise TfateError(
-            f"spaCy cannot be imported ({error}). Install the spacy extra: "
-            'pip install ".[spacy]" in a clone of tfate.'
+            f"{module} cannot be imported ({error}). Install the {extra or module} extra: "
+            f'pip install ".[{extra or module}]" in a clone of tfate.'
         ) from error
+
+
+def load_spacy(pipeline: str, exclude: Sequence[str] = ()) -> Any:
+    """Return the spaCy pipeline with this package name, or in this folder."""
+    spacy = import_extra("spacy")
     try:
         return spacy.load(pipeline, exclude=exclude)
     except (OSError, ValueError) as error:

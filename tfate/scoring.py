@@ -151,7 +151,7 @@ def score(
     Raises:
         DataError: the two sides are not the same texts.
     """
-    pairs = _paired(gold, predicted)
+    pairs = paired(gold, predicted)
     return Scores(
         *_count(pairs),
         texts=len(pairs),
@@ -163,7 +163,8 @@ def score(
     )
 
 
-def _paired(gold: Sequence[Record], predicted: Sequence[Record]) -> list[Pair]:
+def paired(gold: Sequence[Record], predicted: Sequence[Record]) -> list[Pair]:
+    """Return each gold record with its prediction, matched by id or else by order."""
     if len(gold) != len(predicted):
         raise DataError(
             f"The numbers of records differ: {len(gold)} gold and {len(predicted)} predicted. "

@@ -9,6 +9,8 @@ from typing import Any
 
 MAX_TEXT_LENGTH = 100_000
 """The longest text, in code points, that a model reads."""
+SENTIMENTS = ("positive", "negative", "neutral")
+"""What a model predicts. Labels may also be "conflict", which is neither learnt nor scored."""
 
 
 @dataclass(frozen=True)

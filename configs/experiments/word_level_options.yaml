@@ -59,3 +59,11 @@ rows:
     config: softproto_decnn
     set: {<<: *e, model: {tagger: bilstm, head: crf}, training.learning_rate: 0.002}
     baseline: SoftProtoE
+  - name: SoftProtoE, BiLSTM-CRF, label flags, word dropout
+    config: softproto_decnn
+    set:
+      <<: *e
+      model: {tagger: bilstm, head: crf, word_dropout: 0.1}
+      lattice.features: [labels]
+      training.learning_rate: 0.004
+    baseline: SoftProtoE

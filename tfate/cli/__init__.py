@@ -17,6 +17,7 @@ from tfate.errors import TfateError
 COMMANDS = {
     "train": ("tfate.cli.train", "train a model and export it"),
     "extract": ("tfate.cli.extract", "find the aspect terms in texts"),
+    "report": ("tfate.cli.report", "summarise extracted aspects as an HTML page"),
     "evaluate": ("tfate.cli.evaluate", "score a model on labelled texts"),
     "score": ("tfate.cli.score", "score a file of predictions against gold labels"),
     "convert": ("tfate.cli.convert", "write a file's records in another format"),

@@ -10,12 +10,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file",
         metavar="FILE",
-        help="SemEval XML, JSON Lines or one text a line, gzipped or not; - is standard input",
+        help="a file in any readable format, gzipped or not; - is standard input",
     )
+    options.add_reading(parser)
     options.add_output(parser)
     options.add_trust_offsets(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    records = read_records(args.file, trust_offsets=args.trust_offsets)
+    records = read_records(
+        args.file, trust_offsets=args.trust_offsets, options=options.reading(args)
+    )
     write_records(records, args.output, args.format)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tfate.errors import ConfigError
 from tfate.extractor import Client, Extractor
-from tfate.formats import WRITERS
+from tfate.formats import READERS, WRITERS, ReadOptions
 from tfate.remote.address import is_url
 
 
@@ -39,6 +39,19 @@ def versions_folder(out: Path) -> Path:
     if out.is_file() or (out / "saved_model.pb").exists():
         raise ConfigError(f"--out {out} is a file or one version. Give a folder for versions.")
     return out
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    """Add the options that `reading` returns."""
+    parser.add_argument(
+        "--text-column", metavar="NAME", help="the column or field of the texts (default: found)"
+    )
+    parser.add_argument("--sheet", metavar="NAME", help="of a workbook that has several")
+    parser.add_argument("--input-format", choices=READERS, help="default: by content and suffix")
+
+
+def reading(args: argparse.Namespace, keep_going: bool = False) -> ReadOptions:
+    return ReadOptions(args.input_format, args.text_column, args.sheet, keep_going)
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

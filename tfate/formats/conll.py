@@ -1,4 +1,4 @@
-"""CoNLL columns: a token and its BIO tag on each line, and a blank line after each record."""
+"""Writing CoNLL columns: a token and its BIO tag a line, and a blank line after each record."""
 
 import logging
 import re
@@ -18,12 +18,12 @@ def write(records: Iterable[Record], stream: TextIO) -> None:
     """Write each record's tokens below a comment that holds all that tags cannot."""
     untagged = first = 0
     for number, record in enumerate(records, 1):
-        aspects = _without_overlaps(record.aspects)
+        aspects = without_overlaps(record.aspects)
         if len(aspects) < len(record.aspects):
             untagged += len(record.aspects) - len(aspects)
             first = first or number
         stream.write(f"# record = {to_json(record)}\n")
-        stream.writelines(f"{token}\t{tag}\n" for token, tag in _tagged(record.text, aspects))
+        stream.writelines(f"{token}\t{tag}\n" for token, tag in tagged(record.text, aspects))
         stream.write("\n")
     if untagged:
         logger.warning(
@@ -34,7 +34,7 @@ def write(records: Iterable[Record], stream: TextIO) -> None:
         )
 
 
-def _without_overlaps(aspects: Iterable[Aspect]) -> list[Aspect]:
+def without_overlaps(aspects: Iterable[Aspect]) -> list[Aspect]:
     """Of aspects that overlap, keep the one that starts first, and then the longest."""
     kept: list[Aspect] = []
     for aspect in sorted(aspects, key=lambda aspect: (aspect.start, -aspect.end)):
@@ -43,7 +43,7 @@ def _without_overlaps(aspects: Iterable[Aspect]) -> list[Aspect]:
     return kept
 
 
-def _tagged(text: str, aspects: Sequence[Aspect]) -> Iterator[tuple[str, str]]:
+def tagged(text: str, aspects: Sequence[Aspect]) -> Iterator[tuple[str, str]]:
     """Yield tokens and tags. A word is cut where an aspect begins or ends inside it."""
     position = 0
     for aspect in aspects:

@@ -1,11 +1,12 @@
 """From the labels that a file states to aspects that agree with their text."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tfate.errors import DataError
-from tfate.spans import Aspect, Record
+from tfate.spans import SENTIMENTS, Aspect, Record
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +21,39 @@ class Entry:
     line: int
     record: Record
     labels: Sequence[Aspect] | None = None
+
+
+def sentiment_of(label: str) -> str | None:
+    """Return the sentiment that a label such as `POS` or `ASP-negative` ends in, if any."""
+    last = re.split(r"[\W_]+", label.strip().lower())[-1]
+    names = (*SENTIMENTS, "conflict")
+    return next((name for name in names if last in (name, name[:3])), None)
+
+
+def merge_repeats(
+    entries: Iterable[Entry], repeating: Callable[[], bool] = lambda: True
+) -> Iterator[Entry]:
+    """Join neighbours whose texts differ in spacing at most, while the file is `repeating`."""
+    held = None
+    for entry in entries:
+        text = entry.record.text
+        if held and repeating() and "".join(held.record.text.split()) == "".join(text.split()):
+            places = [m.start() for m in re.finditer(r"\S", held.record.text)]
+            moved = [
+                replace(
+                    label,
+                    start=places[len("".join(text[: label.start].split()))],
+                    end=places[len("".join(text[: label.end].split())) - 1] + 1,
+                )
+                for label in entry.labels or ()
+            ]
+            held = replace(held, labels=[*(held.labels or ()), *moved])
+            continue
+        if held:
+            yield held
+        held = entry
+    if held:
+        yield held
 
 
 def checked_records(entries: Iterable[Entry], name: str, trust_offsets: bool) -> Iterator[Record]:

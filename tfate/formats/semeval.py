@@ -1,6 +1,5 @@
 """The XML of SemEval-2014 (`aspectTerm`) and of SemEval-2015 and 2016 (`Opinion`)."""
 
-import io
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -14,20 +13,23 @@ from defusedxml.expatreader import create_parser
 
 from tfate.errors import DataError
 from tfate.formats.labels import Entry
+from tfate.formats.source import MAX_RECORD, Source
 from tfate.spans import Aspect, Record
 
 logger = logging.getLogger(__name__)
 
+MAX_DEPTH = 200
 _ROOTS = ("sentences", "Reviews")
 _TERM_ATTRIBUTES = {"aspectTerm": "term", "Opinion": "target"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def read(stream: io.BufferedReader, name: str) -> Iterator[Entry]:
+def read(source: Source) -> Iterator[Entry]:
     """Yield each `<sentence>` as it is parsed. A file that declares entities is refused."""
-    parser = create_parser()
+    parser, stream, name = create_parser(), source.stream, source.name
     sentences = _Sentences(name, parser)
     parser.setContentHandler(sentences)
+    unended = 0
     while True:
         chunk = stream.read1()
         try:
@@ -48,7 +50,11 @@ def read(stream: io.BufferedReader, name: str) -> Iterator[Entry]:
             ) from error
         except (LookupError, ValueError) as error:
             raise sentences.error(f"{error}. Save the file as UTF-8 and declare that.") from error
-        yield from sentences.take()
+        done = sentences.take()
+        unended = 0 if done else unended + len(chunk)
+        if unended > MAX_RECORD:
+            raise sentences.error(f"no <sentence> has ended in {MAX_RECORD:,} bytes. Split it.")
+        yield from done
         if not chunk:
             return
 
@@ -108,6 +114,8 @@ class _Sentences(ContentHandler):
                 raise self.error(
                     f"the root element is <{name}>. SemEval XML has <sentences> or <Reviews>."
                 )
+        elif len(self._open) >= MAX_DEPTH:
+            raise self.error(f"elements are nested over {MAX_DEPTH} deep. This is not SemEval XML.")
         elif self._open[-1] == "text":
             raise self.error(f"a <text> holds the element <{name}>. Write &lt; for < in texts.")
         elif name == "sentence" and "sentence" in self._open:

@@ -52,10 +52,10 @@ def open_bytes(path: str | Path) -> Iterator[io.BufferedReader]:
 
 
 @contextmanager
-def decoded(stream: io.BufferedReader, name: str) -> Iterator[TextIO]:
+def decoded(stream: io.BufferedReader, name: str, errors: str = "strict") -> Iterator[TextIO]:
     """View bytes as text in which every line ends in "\\n". The stream is left open."""
     encoding = _encoding(stream)
-    text = io.TextIOWrapper(stream, encoding=encoding)
+    text = io.TextIOWrapper(stream, encoding, errors if encoding != "utf-16" else "strict")
     try:
         yield text
     except UnicodeDecodeError as error:

@@ -68,7 +68,9 @@ def main() -> None:
 
     seconds: dict[str, list[float]] = {"packed": [], "padded": []}
     for rows in batches.order.epochs(config.training)[0][: STEPS + 1]:
-        inputs, tags = tf.nest.map_structure(np.asarray, batches.build(tf.constant(rows, tf.int32)))
+        inputs, tags, _ = tf.nest.map_structure(
+            np.asarray, batches.build(tf.constant(rows, tf.int32))
+        )
         for name, form in (("packed", inputs), ("padded", padded(inputs))):
             began = time.monotonic()
             step(form, tags)

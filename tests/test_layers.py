@@ -9,6 +9,7 @@ from tfate.layers.decnn import DECNN
 from tfate.layers.heads import SoftmaxHead
 from tfate.layers.lattice import LatticeEdges, LatticeEmbedding
 from tfate.layers.prototypes import GatingConditioner, PrototypeMixture
+from tfate.layers.sentiment import SentimentHead
 from tfate.layers.seq2seq import Seq2Seq
 from tfate.layers.span_scorer import NO_SPAN, SpanScorer
 
@@ -34,6 +35,7 @@ LAYERS = {
     "softmax": (SoftmaxHead, "vectors mask"),
     "lattice_embedding": (LatticeEmbedding, "vectors lattice mask"),
     "lattice_edges": (lambda: LatticeEdges(2), "lattice mask"),
+    "sentiment": (lambda: SentimentHead(4), "vectors mask"),
     "span_scorer": (lambda: SpanScorer(2, 4, 0.1), "vectors mask"),
 }
 

@@ -113,6 +113,6 @@ def test_unreachable_gold_spans_are_counted_and_reported(caplog):
     words = split_words(tf.constant([record.text for record in records]))
     with caplog.at_level(logging.WARNING):
         tags, faults = gold_tags(records, words, "train")
-    assert "".join("OBI"[tag] for tag in tags) == "OB" + "BI" + "BIIO"
+    assert "".join("OBI"[tag] for tag in tags[:, 0]) == "OB" + "BI" + "BIIO"
     assert faults == {"off_boundary": 1, "overlapping": 1, "across_sentences": 1}
     assert "1 gold span(s) overlap another span, first 'wine' in text r2" in caplog.text

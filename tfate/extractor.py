@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from tfate.errors import DataError, ModelError
 from tfate.remote.address import Address, is_url
@@ -31,7 +31,7 @@ class Extractor:
         self._backend = backend
 
     @staticmethod
-    def load(path: str | Path | None = None) -> "Extractor":
+    def load(path: str | Path) -> "Extractor":
         """Load one version, or the newest in a model's folder. A URL gives a `Client`."""
         if is_url(path):
             return Client(str(path))
@@ -115,6 +115,25 @@ class Client(Extractor):
             from tfate.remote.grpc import GrpcSession
 
             super().__init__(GrpcSession(address, timeout, retries))
+
+
+def rate_gold(extractor: Extractor, records: Sequence[Record]) -> list[Record] | None:
+    """Return labelled records with the sentiments that a model gives to their own spans.
+
+    It is None for a model without sentiment, and for one on a server.
+    """
+    from tfate.tensors import RATE_SPANS, as_text, span_inputs
+
+    session: Any = getattr(extractor, "_backend", None)
+    if RATE_SPANS not in getattr(session, "signatures", ()):
+        return None
+    rated = []
+    for batch in extractor._batches(records):
+        found = session.run(span_inputs(batch), RATE_SPANS)["sentiments"]
+        for record, row in zip(batch, found, strict=True):
+            pairs = zip(record.aspects, map(as_text, row), strict=False)
+            rated.append(replace(record, aspects=tuple(replace(a, sentiment=s) for a, s in pairs)))
+    return rated
 
 
 def _error(record: Record) -> str | None:

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from tfate.errors import DataError
-from tfate.spans import Constituent, Record
+from tfate.spans import SENTIMENTS, Constituent, Record
 
 Span = tuple[int, int]
 Pair = tuple[Record, Record]
@@ -76,6 +76,21 @@ class Coverage:
 
 
 @dataclass(frozen=True)
+class Sentiment:
+    """`accuracy` and `macro_f1` are on this many `spans`: all the rated gold ones, or if the model
+    was not asked about those, the ones that it found. `joint` needs span and sentiment right."""
+
+    accuracy: float
+    macro_f1: float
+    spans: int
+    on_gold_spans: bool
+    joint: Counts
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"joint": self.joint.to_dict()}
+
+
+@dataclass(frozen=True)
 class Scores(Counts):
     """The counts on all spans, and their breakdowns.
 
@@ -89,6 +104,7 @@ class Scores(Counts):
     by_length: dict[str, Counts]
     tail: Tail | None = None
     coverage: Coverage | None = None
+    sentiment: Sentiment | None = None
 
     @property
     def ill_extraction_rate(self) -> float:
@@ -105,6 +121,8 @@ class Scores(Counts):
             scores["tail"] = self.tail.to_dict()
         if self.coverage:
             scores["coverage"] = asdict(self.coverage)
+        if self.sentiment:
+            scores["sentiment"] = self.sentiment.to_dict()
         return scores
 
     def table(self) -> str:
@@ -113,6 +131,8 @@ class Scores(Counts):
         rows |= {f"{length}-word terms": counts for length, counts in self.by_length.items()}
         if self.tail:
             rows["tail texts"] = self.tail
+        if self.sentiment:
+            rows["with sentiment"] = self.sentiment.joint
         layout = "{:<14}{:>10}{:>8}{:>8}{:>9}{:>11}{:>8}"
         lines = [layout.format("", "precision", "recall", "F1", "correct", "predicted", "gold")]
         for label, row in rows.items():
@@ -126,6 +146,11 @@ class Scores(Counts):
         yield f"Ill-extraction rate: {self.ill_extraction_rate:.2%}"
         if self.tail:
             yield f"Texts with a tail term: {self.tail.share:.2%}"
+        if rated := self.sentiment:
+            yield (
+                f"Sentiment of {rated.spans} {'gold' if rated.on_gold_spans else 'found'} spans: "
+                f"{rated.accuracy:.2%} accuracy, {rated.macro_f1:.2%} macro-F1"
+            )
         if coverage := self.coverage:
             yield (
                 f"Lattice coverage of {coverage.aspects} gold terms: {coverage.exact:.2%} exact, "
@@ -139,6 +164,7 @@ def score(
     *,
     train: Sequence[Record] | None = None,
     constituents: Sequence[Sequence[Constituent] | None] | None = None,
+    rated: Sequence[Record] | None = None,
 ) -> Scores:
     """Compare predictions with gold labels. Only a span with the same two offsets is correct.
 
@@ -147,6 +173,7 @@ def score(
         predicted: the same texts, in the same order or with the same unique ids.
         train: the training records, for the score on tail terms.
         constituents: for lattice coverage, those of each gold record; None leaves it out.
+        rated: the gold records with predicted sentiments, to score those on every gold span.
 
     Raises:
         DataError: the two sides are not the same texts.
@@ -160,6 +187,7 @@ def score(
         by_length={length: Counts(*_count(pairs, length)) for length in LENGTHS},
         tail=None if train is None else _tail(pairs, train),
         coverage=None if constituents is None else _coverage(gold, constituents),
+        sentiment=_sentiment(pairs, None if rated is None else paired(gold, rated)),
     )
 
 
@@ -249,6 +277,37 @@ def _coverage(gold: Sequence[Record], parses: Sequence[Sequence[Constituent] | N
         right_edge += sum(end in ends for _, end in spans)
     unparsed = sum(parse is None for parse in parses)
     return Coverage(_share(exact, aspects), _share(right_edge, aspects), aspects, unparsed)
+
+
+def _sentiment(pairs: Sequence[Pair], rated: Sequence[Pair] | None) -> Sentiment | None:
+    """Gold spans with no sentiment, or `conflict`, count neither for nor against."""
+
+    def both(pairs: Sequence[Pair]) -> list[tuple[str | None, str | None]]:
+        answers = ({(a.start, a.end): a.sentiment for a in found.aspects} for _, found in pairs)
+        return [
+            (aspect.sentiment, answer[aspect.start, aspect.end])
+            for (truth, _), answer in zip(pairs, answers, strict=True)
+            for aspect in truth.aspects
+            if (aspect.start, aspect.end) in answer
+        ]
+
+    gold = sum(a.sentiment in SENTIMENTS for truth, _ in pairs for a in truth.aspects)
+    if not gold or not any(a.sentiment for _, found in rated or pairs for a in found.aspects):
+        return None
+    matched = both(pairs)
+    unrated = sum(truth not in SENTIMENTS for truth, _ in matched)
+    right = sum(truth == answer and truth in SENTIMENTS for truth, answer in matched)
+    judged = [each for each in both(rated or pairs) if each[0] in SENTIMENTS]
+    truths, answers = (Counter(each[side] for each in judged) for side in (0, 1))
+    hits = Counter(truth for truth, answer in judged if truth == answer)
+    f1s = [Counts(hits[s], answers[s], truths[s]).f1 for s in SENTIMENTS if truths[s] + answers[s]]
+    return Sentiment(
+        accuracy=_share(hits.total(), len(judged)),
+        macro_f1=sum(f1s) / max(len(f1s), 1),
+        spans=len(judged),
+        on_gold_spans=len(judged) == gold,
+        joint=Counts(right, _count(pairs)[1] - unrated, gold),
+    )
 
 
 def _share(part: int, whole: int) -> float:

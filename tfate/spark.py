@@ -20,7 +20,7 @@ _FIELDS = {"term": "string", "start": "int32", "end": "int32", "confidence": "do
 _ARROW_TYPE = pyarrow.list_(pyarrow.struct([*_FIELDS.items(), ("sentiment", "string")]))
 
 
-def with_aspects(frame: Any, text_column: str = "text", model: str | Path | None = None) -> Any:
+def with_aspects(frame: Any, text_column: str = "text", *, model: str | Path) -> Any:
     """Return `frame` with the columns `aspects` and `aspects_error`.
 
     Args:
@@ -36,19 +36,19 @@ def with_aspects(frame: Any, text_column: str = "text", model: str | Path | None
     if taken := {"aspects", "aspects_error"} & set(map(str.lower, frame.columns)):
         raise DataError(f"The frame already has the column {min(taken)}. Rename it first.")
     # One version for the whole job, even if a newer one is exported meanwhile.
-    location = model if model is None or is_url(model) else str(find_version(model).resolve())
+    location = str(model) if is_url(model) else str(find_version(model).resolve())
     added = frame.sparkSession.createDataFrame([], f"aspects {_SPARK_TYPE}, aspects_error string")
     schema = types.StructType([*frame.schema, *added.schema])
     return frame.mapInArrow(functools.partial(_annotate, location, text_column), schema)
 
 
 @functools.lru_cache(maxsize=1)
-def _load(model: str | None) -> Extractor:
+def _load(model: str) -> Extractor:
     """Return this process's copy of a model. Spark reuses a process from task to task."""
     return Extractor.load(model)
 
 
-def _annotate(model: str | None, column: str, batches: Iterator[Any]) -> Iterator[Any]:
+def _annotate(model: str, column: str, batches: Iterator[Any]) -> Iterator[Any]:
     for batch in batches:
         texts = batch.column(column).to_pylist()
         found = list(_load(model).annotate(Record(text or "") for text in texts))

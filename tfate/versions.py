@@ -14,10 +14,8 @@ STAGES_FILE = "assets.extra/stages.json"
 _GRAPH_FILES = ("saved_model.pb", "variables/variables.index")
 
 
-def find_version(path: str | Path | None) -> Path:
+def find_version(path: str | Path) -> Path:
     """Return `path` if it is a version folder, or else the newest version in it."""
-    if path is None:
-        raise ModelError("Name a model's folder.")
     folder = Path(path).expanduser()
     if not folder.is_dir():
         raise ModelError(

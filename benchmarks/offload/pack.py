@@ -56,13 +56,16 @@ class Shelf:
         """Return a plan's job, and note which features it needs."""
         config, train = plan.config, plan.records["train"]
         assert config.text == TextSettings() and config.training.select != "best"
+        assert not (config.model.sentiment or config.start_from)
         splits = {}
         for split, records in plan.records.items():
             splits[split] = key = digest([asdict(record) for record in records])
             if key not in self.arrays:
                 self.arrays[key] = self._rows(records)
                 words = split_words(tf.constant(text_inputs([r.text for r in records])["text"]))
-                self.arrays[f"{key}.tags"] = gold_tags(records, words, split)[0].astype(np.int8)
+                self.arrays[f"{key}.tags"] = gold_tags(records, words, split)[0][:, 0].astype(
+                    np.int8
+                )
         features = _keys(config)
         for key in features:
             self._users[key].append(plan)
@@ -81,7 +84,8 @@ class Shelf:
             getattr(self, f"_{key.partition('-')[0]}")(key, self._users[key])
 
     def _lattice(self, key: str, plans: list[Plan]) -> None:
-        pipeline, given, found = self._pipeline(plans[0]), None, {}
+        pipeline, given = self._pipeline(plans[0]), None
+        found: dict[int, np.ndarray] = {}
         if plans[0].parses:
             parses = {
                 record.text: parse

@@ -63,7 +63,7 @@ class Learner:
 
     def tags(self, variables: tuple[Arrays, ...], feed: Feed, table: Any) -> str:
         """Return a digit for each word of a split."""
-        found = {}
+        found: dict[int, np.ndarray] = {}
         settings = self._config.training.model_copy(update={"epochs": 1})
         for rows in feed.order().epochs(settings)[0]:
             tags = np.asarray(self._tag(*variables, feed.batch(rows), table))

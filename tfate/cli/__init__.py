@@ -26,6 +26,7 @@ COMMANDS = {
     "export": ("tfate.cli.export", "export a model again, with the files that deploy it"),
     "serve": ("tfate.cli.serve", "serve a model over REST and gRPC"),
     "experiment": ("tfate.cli.experiment", "run a grid of configs, data sets and seeds"),
+    "distill": ("tfate.cli.distill", "train a small model with the help of a larger one"),
     "train-parser": ("tfate.cli.train_parser", "train the built-in constituent parser"),
     "train-lm": ("tfate.cli.train_lm", "train SoftProto's language models on reviews"),
     "train-encoder": ("tfate.cli.train_encoder", "post-train a pretrained encoder on reviews"),

@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from tfate import datasets
 from tfate.cli import options, scoresheet
+from tfate.extractor import rate_gold
 from tfate.scoring import score
 from tfate.spans import Record
 
@@ -25,9 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     gold, train = _gold(args), _train(args)
     parses = scoresheet.read_parses(args.parses, gold)
-    found = options.load_model(args).annotate(gold)
+    model = options.load_model(args)
+    found = model.annotate(gold)
     predicted = list(tqdm(found, total=len(gold), unit=" texts", leave=False, disable=None))
-    scoresheet.show(score(gold, predicted, train=train, constituents=parses), args.json)
+    scores = score(gold, predicted, train=train, constituents=parses, rated=rate_gold(model, gold))
+    scoresheet.show(scores, args.json)
 
 
 def _gold(args: argparse.Namespace) -> list[Record]:

@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     version = find_version(args.model)
-    if args.out is None and (args.model is None or not version.name.isdecimal()):
+    if args.out is None and not version.name.isdecimal():
         raise ConfigError("Give --out, the folder to write the new version in.")
     out, metadata = options.versions_folder(args.out or version.parent), read_metadata(version)
     name, gold = _gold(args, parse_settings(Config, metadata["config"]))
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
 
     def measure(session: "Session") -> dict[str, Any]:
         after.append(score(gold, list(Extractor(session).annotate(gold))))
-        kept = {k: v for k, v in metadata.items() if k in ("parameters", "epochs", "data", "card")}
+        kept = {k: v for k, v in metadata.items() if k in ("parameters", "epochs", "data")}
         return kept | {"scores": {name: after[0].to_dict()}}
 
     new = export(rebuild(version), out, measure, args.weights or metadata.get("weights", "float32"))

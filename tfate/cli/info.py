@@ -41,9 +41,15 @@ def _lines(facts: dict[str, Any], config: Config) -> Iterator[tuple[str, str]]:
     if config.prototypes:
         yield "Prototypes", f"{config.prototypes.source}, fused by {config.prototypes.fusion}"
     yield "Tagger", f"{config.model.tagger} with a {config.model.head} head"
+    yield "Sentiment", "yes" if config.model.sentiment else "no"
     if "parameters" in facts:
         yield "Trained", f"{facts['parameters']:,} weights, for {facts['epochs']} epochs"
-    yield "Data", ", ".join([config.data.train or config.data.name, *config.data.first_stage])
+    yield (
+        "Data",
+        ", ".join(
+            [config.data.train or config.data.name, *config.data.also, *config.data.first_stage]
+        ),
+    )
     for split, scores in facts.get("scores", {}).items():
         yield "F1", f"{100 * scores['f1']:.2f} on {split.replace('_', ' ')}"
     yield "Packages", ", ".join(f"{name} {each}" for name, each in facts["packages"].items())

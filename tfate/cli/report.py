@@ -5,6 +5,7 @@ import json
 import logging
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from tfate.cli import options, scoresheet
 from tfate.datasets import BUNDLED
@@ -44,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
         except DataError as error:
             raise DataError(f"{args.file} does not match {args.gold}. {error}") from error
     name = Path(source_name(args.file)).name
-    data = summarize(records, args.by) | {"name": name, "errors": errors}
+    data: dict[str, Any] = summarize(records, args.by) | {"name": name, "errors": errors}
     # With no "<" in it, no review can end the script that holds the data.
     embedded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     with create_text(args.output) as stream:

@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
     version = find_version(args.model).resolve()
     if not version.name.isdecimal():
         raise ModelError(f"A server reads versions by number. Move {version} to a folder NAME/1.")
-    pinned = args.model is not None and Path(args.model).expanduser().resolve() == version
+    pinned = Path(args.model).expanduser().resolve() == version
     launch = engines.Launch(
         name=model_name(Path(args.name) if args.name else version.parent),
         base=version.parent,

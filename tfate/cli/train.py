@@ -8,16 +8,19 @@ from pathlib import Path
 
 from tfate import datasets
 from tfate.cli import options
-from tfate.config import Config, find_config, load_settings
+from tfate.config import Config, find_config, load_settings, parse_settings
 from tfate.runtime import load_tensorflow
 from tfate.training.plan import make_plan
+from tfate.versions import find_version, read_metadata
 
 logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--config", required=True, help="a YAML file, or a shipped config such as cl_lstm"
+    recipe = parser.add_mutually_exclusive_group(required=True)
+    recipe.add_argument("--config", help="a YAML file, or a shipped config such as cl_lstm")
+    recipe.add_argument(
+        "--from", dest="start", metavar="DIR", help="fine-tune a trained model, under its config"
     )
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--data", choices=datasets.NAMES, help="a named set (default: sample)")
@@ -34,9 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    path = find_config(args.config)
-    config = load_settings(Config, path, [*args.set, *_overrides(args)])
-    out = options.versions_folder(args.out or Path("saved_models", path.stem))
+    config, name = _config(args)
+    out = options.versions_folder(args.out or Path("saved_models", name))
     plan = make_plan(config)
     load_tensorflow()
     from tfate.training.assembly import outline
@@ -59,6 +61,21 @@ def run(args: argparse.Namespace) -> None:
             print(f"On the {shown} split, given {given}:\n{scores.table()}\n")
     if outcome.version:
         print(f"Exported {outcome.version}")
+
+
+def _config(args: argparse.Namespace) -> tuple[Config, str]:
+    """Return the run's config, and the name of its default folder."""
+    overrides = [*args.set, *_overrides(args)]
+    if args.config:
+        path = find_config(args.config)
+        return load_settings(Config, path, overrides), path.stem
+    version = find_version(args.start).resolve()
+    stored = read_metadata(version)["config"]
+    # What it learnt from need not be at hand, and raw text gets the built-in parser's phrases.
+    stored |= {"data": {}, "teacher": None, "start_from": str(version)}
+    if stored["lattice"]:
+        stored["lattice"] |= {"source": "builtin", "name": None, "files": []}
+    return parse_settings(Config, stored, overrides), f"{version.parent.name}_tuned"
 
 
 def _overrides(args: argparse.Namespace) -> list[str]:

@@ -4,6 +4,7 @@ from tfate.config.loading import find_config, load_settings, parse_settings
 from tfate.config.schema import (
     Config,
     DataSettings,
+    EncoderSettings,
     LanguageModelSettings,
     LatticeSettings,
     ModelSettings,
@@ -13,6 +14,7 @@ from tfate.config.schema import (
     PrototypeSettings,
     SourceSettings,
     TeacherSettings,
+    TeachingSettings,
     TextSettings,
     TrainingSettings,
     VectorSettings,
@@ -21,6 +23,7 @@ from tfate.config.schema import (
 __all__ = [
     "Config",
     "DataSettings",
+    "EncoderSettings",
     "LanguageModelSettings",
     "LatticeSettings",
     "ModelSettings",
@@ -30,6 +33,7 @@ __all__ = [
     "PrototypeSettings",
     "SourceSettings",
     "TeacherSettings",
+    "TeachingSettings",
     "TextSettings",
     "TrainingSettings",
     "VectorSettings",

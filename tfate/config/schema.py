@@ -32,6 +32,7 @@ class DataSettings(Settings):
     holdout: Natural = 150
     seed: Seed = 0
     trust_offsets: bool = False
+    also: list[DataName] = []
     first_stage: list[DataName] = []
 
     def files(self) -> dict[str, str]:
@@ -109,6 +110,7 @@ class EncoderSettings(Settings):
     name: Annotated[str, Field(min_length=1)] = MINILM
     dropout: Rate = 0.1
     train_pieces: bool = False
+    layers: Count | None = None
     batch_pieces: Count = 2048
 
 
@@ -120,6 +122,7 @@ class ModelSettings(Settings):
     input_dropout: Rate = 0.5
     word_dropout: Rate = 0.0
     dropout: Rate = 0.2
+    sentiment: bool = False
 
     @model_validator(mode="after")
     def _decodable(self) -> Self:
@@ -228,6 +231,20 @@ class PrototypeSettings(Settings):
         return self
 
 
+class TeachingSettings(Settings):
+    """A trained model, and the texts that it labels for the first stage."""
+
+    model: str
+    text: list[str] = []
+    augment: Natural = 0
+
+    @model_validator(mode="after")
+    def _has_text(self) -> Self:
+        if not (self.text or self.augment):
+            raise ValueError("it needs unlabelled `text`, or `augment` above 0")
+        return self
+
+
 class Config(Settings):
     """A tagger and how to train it."""
 
@@ -240,6 +257,8 @@ class Config(Settings):
     prototypes: PrototypeSettings | None = None
     model: ModelSettings = ModelSettings()
     training: TrainingSettings = TrainingSettings()
+    teacher: TeachingSettings | None = None
+    start_from: str | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -53,11 +53,11 @@ class Vocabulary:
         """Return each piece as text, and 1 where it can stand alone as a word, else 0."""
         if self.merges is None:
             whole = [not re.fullmatch(r"##.+|\[.+\]", key) for key in self.keys]
-            return list(self.keys), np.float32(whole)
+            return list(self.keys), np.array(whole, np.float32)
         values = {character: byte for byte, character in enumerate(byte_characters())}
         texts = [bytes(values.get(c, 0) for c in key).decode(errors="replace") for key in self.keys]
         whole = [bool(re.fullmatch(r" \w+|[.,!?;:)]+|'[a-z]{1,2}", text)) for text in texts]
-        return [text.strip() for text in texts], np.float32(whole)
+        return [text.strip() for text in texts], np.array(whole, np.float32)
 
 
 def guess_spacing(words: tf.Tensor) -> tf.Tensor:

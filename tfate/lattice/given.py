@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import tensorflow as tf
 
 from tfate.text.windows import Windows
-from tfate.text.words import Words
+from tfate.text.words import Words, in_batch
 
 
 class GivenLattice:
@@ -22,12 +22,10 @@ class GivenLattice:
         constituent_ends: tf.Tensor,
         constituent_labels: tf.Tensor,
     ) -> None:
-        low, high = words.text_starts[:-1, None], words.text_starts[1:, None]
-
-        def place(offsets: tf.Tensor) -> tf.Tensor:
-            return tf.reshape(low + tf.minimum(tf.maximum(offsets, 0), high - low), [-1])
-
-        starts, ends = place(constituent_starts), place(constituent_ends)
+        starts, ends = (
+            tf.reshape(in_batch(words, each), [-1])
+            for each in (constituent_starts, constituent_ends)
+        )
         first = tf.searchsorted(words.ends, starts, side="right")
         end = tf.searchsorted(words.starts, ends, side="left")
         matches = tf.reshape(constituent_labels, [-1, 1]) == tf.constant([list(kept)])

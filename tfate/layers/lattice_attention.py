@@ -21,7 +21,7 @@ class LatticeAttention(keras.layers.Layer):
         super().__init__(**kwargs)
         self.identity = identity
 
-    def build(self, sentences_shape: tuple[int, ...], phrases_shape: Shape | None = None) -> None:
+    def build(self, sentences_shape: Any, phrases_shape: Shape | None = None) -> None:
         width = sentences_shape[-1]
         self.query, self.key, self.value = (
             self.add_weight((width, width), name=name) for name in ("query", "key", "value")

@@ -1,6 +1,6 @@
 """The one path from raw text to terms, which training and the export share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import keras
@@ -11,7 +11,7 @@ from tfate.encoders.masked_lm import Architecture
 from tfate.lattice.builtin import SpanParser
 from tfate.lattice.given import GivenLattice
 from tfate.models.tagger import build_tagger
-from tfate.models.terms import collect_terms, untagged
+from tfate.models.terms import collect_terms, rate_spans, untagged
 from tfate.prototypes.stage import Prototypes
 from tfate.text.vectors import WordVectors
 from tfate.text.windows import WORD_BUDGET, Chunk, Windows, map_windows, split_windows
@@ -25,7 +25,8 @@ class Pipeline:
     """The frozen stages of a model, and the Keras `model` that they feed.
 
     Words reach it through `reader`: their vectors, or the pieces of an encoder's architecture.
-    `labels` are the constituent labels that the lattice keeps.
+    `labels` are the constituent labels that the lattice keeps. `trained` names the weights of
+    `model` that further training starts from.
     """
 
     config: Config
@@ -34,6 +35,7 @@ class Pipeline:
     labels: Sequence[str]
     prototypes: Prototypes | None
     model: keras.Model
+    trained: Collection[str] = ()
 
     @property
     def budget(self) -> int:
@@ -78,12 +80,21 @@ class Pipeline:
 
     def extract(self, text: tf.Tensor, **constituents: tf.Tensor) -> Tensors:
         """Return the outputs of the SavedModel for `string[B]`, and perhaps its constituents."""
+        words, tagged = self._tag(text, **constituents)
+        return collect_terms(words, **tagged)
+
+    def rate(self, text: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor) -> Tensors:
+        """Return the sentiments of spans that the caller gives."""
+        words, tagged = self._tag(text)
+        return {"sentiments": rate_spans(words, tagged["sentiment_scores"], starts, ends)}
+
+    def _tag(self, text: tf.Tensor, **constituents: tf.Tensor) -> tuple[Words, Tensors]:
         words, windows = self.split(text)
         given = GivenLattice(words, self.labels, **constituents) if constituents else None
-        tagged = map_windows(
-            lambda part: self.read(part.chunk(words), given), windows, untagged(words), self.budget
+        flat = untagged(words, self.config.model.sentiment)
+        return words, map_windows(
+            lambda part: self.read(part.chunk(words), given), windows, flat, self.budget
         )
-        return collect_terms(words, **tagged)
 
 
 def tagger_for(

@@ -21,8 +21,14 @@ from tfate.errors import ModelError
 from tfate.lattice.builtin import SpanParser
 from tfate.models.pipeline import Pipeline, tagger_for
 from tfate.prototypes.stage import Prototypes, restore_generator
-from tfate.spans import Constituent
-from tfate.tensors import WITH_CONSTITUENTS, constituent_inputs, text_inputs
+from tfate.spans import Aspect, Constituent, Record
+from tfate.tensors import (
+    RATE_SPANS,
+    WITH_CONSTITUENTS,
+    constituent_inputs,
+    span_inputs,
+    text_inputs,
+)
 from tfate.text.vectors import WordVectors
 from tfate.versions import FORMAT, METADATA_FILE, STAGES_FILE, find_version, read_metadata
 from tfate.weights import assign, model_weights, prefixed, under
@@ -108,17 +114,18 @@ def rebuild(path: str | Path) -> Pipeline:
 
 
 def _signatures(pipeline: Pipeline) -> tuple[dict[str, Any], list[Request]]:
-    def trace(**specs: tuple[int, tf.DType]) -> Any:
+    def trace(function: Callable[..., Any], **specs: tuple[int, tf.DType]) -> Any:
         inputs = {
             name: tf.TensorSpec([None] * rank, dtype, name) for name, (rank, dtype) in specs.items()
         }
-        return tf.function(pipeline.extract, autograph=False).get_concrete_function(**inputs)
+        return tf.function(function, autograph=False).get_concrete_function(**inputs)
 
-    signatures = {DEFAULT_SIGNATURE: trace(text=(1, tf.string))}
+    signatures = {DEFAULT_SIGNATURE: trace(pipeline.extract, text=(1, tf.string))}
     batches = (_WARMUP_TEXTS[:1], _WARMUP_TEXTS)
     requests: list[Request] = [(DEFAULT_SIGNATURE, text_inputs(texts)) for texts in batches]
     if pipeline.config.takes_constituents:
         signatures[WITH_CONSTITUENTS] = trace(
+            pipeline.extract,
             text=(1, tf.string),
             constituent_starts=(2, tf.int32),
             constituent_ends=(2, tf.int32),
@@ -126,6 +133,11 @@ def _signatures(pipeline: Pipeline) -> tuple[dict[str, Any], list[Request]]:
         )
         parse = constituent_inputs([[Constituent(0, 8, pipeline.labels[0])]])
         requests.append((WITH_CONSTITUENTS, text_inputs(_WARMUP_TEXTS[:1]) | parse))
+    if pipeline.config.model.sentiment:
+        spans = dict.fromkeys(("starts", "ends"), (2, tf.int32))
+        signatures[RATE_SPANS] = trace(pipeline.rate, text=(1, tf.string), **spans)
+        soup = Record(_WARMUP_TEXTS[0], (Aspect("soup", 4, 8),))
+        requests.append((RATE_SPANS, span_inputs([soup])))
     return signatures, requests
 
 

@@ -11,6 +11,7 @@ from tfate.layers.encoder import Encoder, Sizes
 from tfate.layers.heads import TAGS, SoftmaxHead, Tensor
 from tfate.layers.lattice import LatticeEdges, LatticeEmbedding
 from tfate.layers.prototypes import GatingConditioner
+from tfate.layers.sentiment import SentimentHead
 from tfate.layers.seq2seq import Seq2Seq
 
 HEADS = {"crf": CRF, "softmax": SoftmaxHead}
@@ -37,8 +38,13 @@ def build_tagger(config: Config, source: int | Sizes, labels: int = 0) -> keras.
         inputs["prototypes"] = keras.Input(words.shape[1:], name="prototypes")
     if config.model.tagger == "seq2seq":
         inputs["tags"] = keras.Input((None,), dtype="int32", name="tags")
-    scores = _tag(config.model, _embed(config, words, inputs, labels), inputs)
+    embedded = _embed(config, words, inputs, labels)
+    scores, states = _tag(config.model, embedded, inputs)
     outputs = HEADS[config.model.head](name="head")(scores, inputs["mask"])
+    if config.model.sentiment:
+        if states is not embedded:
+            states = Concatenate(name="with_states")([embedded, states])
+        outputs["sentiment_scores"] = SentimentHead(name="sentiment")(states, inputs["mask"])
     return keras.Model(inputs, outputs, name="tagger")
 
 
@@ -86,15 +92,15 @@ def _embed(config: Config, words: Tensor, inputs: Inputs, labels: int) -> Tensor
     return Concatenate(name="with_flags")([states, *flags]) if flags else states
 
 
-def _tag(settings: ModelSettings, states: Tensor, inputs: Inputs) -> Tensor:
-    """Return the tag scores."""
+def _tag(settings: ModelSettings, states: Tensor, inputs: Inputs) -> tuple[Tensor, Tensor]:
+    """Return the tag scores, and the last states that the tagger lets out."""
     mask, sizes = inputs["mask"], (settings.units, settings.layers, settings.dropout)
     if settings.tagger == "seq2seq":
-        return Seq2Seq(*sizes, name="seq2seq")(states, inputs["tags"], mask)
+        return Seq2Seq(*sizes, name="seq2seq")(states, inputs["tags"], mask), states
     if settings.tagger == "decnn":
         states = DECNN(*sizes, name="decnn")(states, mask)
     elif settings.tagger == "bilstm":
         for number in range(1, settings.layers + 1):
             states = BiLSTM(settings.units, name=f"bilstm_{number}")(states, mask)
             states = Dropout(settings.dropout, name=f"dropout_{number}")(states)
-    return Dense(len(TAGS), name="tag_scores")(states)
+    return Dense(len(TAGS), name="tag_scores")(states), states

@@ -38,11 +38,11 @@ class BytePairs:
         codes = np.array([index[left] * len(keys) + index[right] for left, right in pairs], "i8")
         ranks = np.argsort(codes, kind="stable")
         self._size = len(keys)
-        self._bytes = np.int32([index[character] for character in byte_characters()])
+        self._bytes = np.array([index[character] for character in byte_characters()], np.int32)
         # A last entry that is above every pair keeps each search within the arrays.
         self._codes = np.append(codes[ranks], len(keys) ** 2)
         self._ranks = np.append(ranks, _NO_MERGE).astype(np.int32)
-        self._merged = np.int32([index[left + right] for left, right in pairs] + [0])
+        self._merged = np.array([index[left + right] for left, right in pairs] + [0], np.int32)
 
     def __call__(self, words: tf.Tensor) -> tf.RaggedTensor:
         distinct, copies = tf.unique(tf.strings.substr(words, 0, MAX_CHARACTERS, "UTF8_CHAR"))

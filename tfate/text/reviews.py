@@ -1,5 +1,6 @@
 """Unlabelled reviews as a stream of sentences, for language models and domain vectors."""
 
+import bisect
 import itertools
 import logging
 from collections.abc import Iterable, Iterator, Sequence
@@ -29,6 +30,7 @@ class Block(NamedTuple):
     spaced: tf.Tensor
     lowered: list[str]
     sentences: list[tuple[int, int]]
+    text_starts: list[int]
 
     def key(self, first: int, end: int) -> str:
         return fingerprint("".join(self.lowered[first:end]))
@@ -72,6 +74,15 @@ class Reviews:
             self._reported = True
 
 
+def sentence_keys(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Yield the fingerprints of each text's sentences."""
+    for block in _blocks(map(Record, texts)):
+        keys: list[list[str]] = [[] for _ in block.text_starts[1:]]
+        for first, end in block.sentences:
+            keys[bisect.bisect_right(block.text_starts, first) - 1].append(block.key(first, end))
+        yield from keys
+
+
 def _blocks(records: Iterable[Record]) -> Iterator[Block]:
     texts = (record.text for record in records)
     while block := list(itertools.islice(texts, _BLOCK)):
@@ -88,4 +99,5 @@ def _blocks(records: Iterable[Record]) -> Iterator[Block]:
             spaced=words.starts != tf.concat([[-1], words.ends], 0)[:-1],
             lowered=[word.decode() for word in tf.strings.lower(words.words, "utf-8").numpy()],
             sentences=list(zip(windows.first.numpy(), windows.end.numpy(), strict=True)),
+            text_starts=tf.searchsorted(words.starts, words.text_starts).numpy().tolist(),
         )

@@ -106,6 +106,12 @@ def split_words(texts: tf.Tensor) -> Words:
     )
 
 
+def in_batch(words: Words, offsets: tf.Tensor) -> tf.Tensor:
+    """Return the positions of offsets `[B, N]` into each text, kept within that text."""
+    low, high = words.text_starts[:-1, None], words.text_starts[1:, None]
+    return low + tf.minimum(tf.maximum(offsets, 0), high - low)
+
+
 def positions(flags: tf.Tensor) -> tf.Tensor:
     """Return the int32 indices at which a boolean vector is true."""
     return tf.cast(tf.where(flags)[:, 0], tf.int32)

@@ -2,19 +2,21 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import keras
 import tensorflow as tf
 
 from tfate import datasets
-from tfate.config import Config, LatticeSettings, PrototypeSettings, VectorSettings
+from tfate.config import Config, EncoderSettings, LatticeSettings, PrototypeSettings, VectorSettings
 from tfate.encoders.checkpoints import load_pretrained
 from tfate.errors import ConfigError
 from tfate.files import expand
 from tfate.lattice.builtin import SpanParser
 from tfate.models.pipeline import Pipeline, tagger_for
+from tfate.models.storage import rebuild
 from tfate.models.tagger import build_tagger
 from tfate.prototypes.generator import Generator
 from tfate.prototypes.masked import MaskedModel
@@ -34,13 +36,22 @@ from tfate.weights import model_weights
 logger = logging.getLogger(__name__)
 
 _SYNONYM_CANDIDATES = 20_000
+_FROZEN: dict[str, Any] = {
+    "vectors": True,
+    "encoder": {"name", "layers"},
+    "lattice": {"labels", "features", "parser"},
+    "prototypes": {"source", "name", "text", "lm", "fusion"},
+}
+"""The settings that made a trained model's frozen stages."""
 
 
 def assemble(plan: Plan) -> Pipeline:
     """Return the pipeline of a plan. Of its Keras model, only a pretrained encoder is trained."""
     config = plan.config
+    if config.start_from:
+        return _continued(config.start_from, config)
     if config.encoder:
-        return _with_encoder(config.encoder.name, plan)
+        return _with_encoder(config.encoder, plan)
     texts = text_inputs([record.text for record in plan.records["train"]])["text"]
     words = [word.decode() for word in split_words(tf.constant(texts)).words.numpy()]
     parser, labels = _lattice(plan)
@@ -55,7 +66,7 @@ def assemble(plan: Plan) -> Pipeline:
 
 def outline(plan: Plan) -> keras.Model:
     """Return the Keras model alone, without training domain vectors or language models."""
-    if plan.config.encoder:
+    if plan.config.encoder or plan.config.start_from:
         return assemble(plan).model
     width = sum(
         WIDTH if each.source == "fasttext" else load_table(each).width
@@ -64,14 +75,49 @@ def outline(plan: Plan) -> keras.Model:
     return build_tagger(plan.config, width, len(_lattice(plan)[1]))
 
 
-def _with_encoder(name: str, plan: Plan) -> Pipeline:
-    config, (parser, labels), pretrained = plan.config, _lattice(plan), load_pretrained(name)
-    _check_window(config, name, pretrained.architecture.sizes.positions - 2)
-    model = tagger_for(config, pretrained.architecture, labels)
-    for key, variable in model_weights(model).items():
-        if key in pretrained.weights:
-            variable.assign(pretrained.weights[key])
-    return Pipeline(config, pretrained.architecture, parser, labels, None, model)
+def _with_encoder(settings: EncoderSettings, plan: Plan) -> Pipeline:
+    config, (parser, labels), pretrained = (
+        plan.config,
+        _lattice(plan),
+        load_pretrained(settings.name),
+    )
+    architecture, sizes = pretrained.architecture, pretrained.architecture.sizes
+    _check_window(config, settings.name, sizes.positions - 2)
+    if settings.layers:
+        if settings.layers > sizes.layers:
+            raise ConfigError(f"encoder.layers is too high: {settings.name} has {sizes.layers}.")
+        architecture = replace(architecture, sizes=replace(sizes, layers=settings.layers))
+    model = tagger_for(config, architecture, labels)
+    return Pipeline(
+        config, architecture, parser, labels, None, model, _inherit(model, pretrained.weights)
+    )
+
+
+def _continued(name: str, config: Config) -> Pipeline:
+    """Return a trained model's pipeline under a config that may differ in how it is trained."""
+    stored = rebuild(expand(name))
+    before, now = (each.model_dump(include=_FROZEN) for each in (stored.config, config))
+    if changed := [key for key in _FROZEN if before[key] != now[key]]:
+        raise ConfigError(f"Fine-tuning {name} cannot change its `{changed[0]}`. Train it anew.")
+    model = tagger_for(config, stored.reader, stored.labels)
+    trained = _inherit(model, model_weights(stored.model))
+    if new := [
+        key for key in model_weights(model) if key not in trained and "sentiment:" not in key
+    ]:
+        raise ConfigError(f"{name} has no weight like {new[0]}. Keep its sizes, or train anew.")
+    prototypes = stored.prototypes
+    if prototypes and config.prototypes:
+        prototypes = replace(prototypes, settings=config.prototypes)
+    return replace(stored, config=config, prototypes=prototypes, model=model, trained=trained)
+
+
+def _inherit(model: keras.Model, weights: Mapping[str, Any]) -> set[str]:
+    """Assign those `weights` that fit the model by name and shape, and return their names."""
+    own = model_weights(model)
+    fitting = {key for key in own if key in weights and own[key].shape == weights[key].shape}
+    for key in fitting:
+        own[key].assign(weights[key])
+    return fitting
 
 
 def _check_window(config: Config, name: str, longest: int) -> None:

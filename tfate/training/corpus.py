@@ -25,7 +25,7 @@ class Corpus:
 
     @classmethod
     def write(
-        cls, sentences: Iterable[tuple[Sequence[str], Sequence[int]]], path: Path
+        cls, sentences: Iterable[tuple[Sequence[str], Sequence[int] | np.ndarray]], path: Path
     ) -> "Corpus":
         """Store sentences, each given as its words and its ids."""
         lengths, hashes = array("i"), array("I")

@@ -12,7 +12,7 @@ from tfate.encoders.packing import within_budget
 from tfate.errors import DataError
 from tfate.files import atomic, cache_dir, digest
 from tfate.lattice.given import GivenLattice
-from tfate.layers.heads import BEGIN, INSIDE
+from tfate.layers.heads import BEGIN, INSIDE, OUTSIDE
 from tfate.models.pipeline import Pipeline, Tensors
 from tfate.models.terms import collect_terms, untagged
 from tfate.prototypes.stage import Prototypes
@@ -66,11 +66,11 @@ class Examples:
         return self._all_inputs
 
     def batches(self) -> Batches:
-        """Return batches of the model's inputs and the gold tags."""
+        """Return batches of the model's inputs, the gold tags and the gold sentiments."""
         self._run_frozen_stages()
         config, prototypes = self._pipeline.config, self._pipeline.prototypes
 
-        def build(rows: tf.Tensor) -> tuple[Tensors, tf.Tensor]:
+        def build(rows: tf.Tensor) -> tuple[Tensors, tf.Tensor, tf.Tensor]:
             chunk = self._chunk(rows)
             if prototypes and not config.serves_prototypes:
                 # A batch's members differ from epoch to epoch, so they can seed its draw.
@@ -79,10 +79,11 @@ class Examples:
                 )
                 oracles = _per_word(self._oracles, rows, chunk)
                 chunk = chunk._replace(words=prototypes.replace(chunk.words, seed=seed, **oracles))
-            tags = tf.where(chunk.mask, tf.gather(self._tags, chunk.windows.grid()[0]), 0)
+            tags, sentiments = tf.unstack(tf.gather(self._tags, chunk.windows.grid()[0]), axis=-1)
+            tags = tf.where(chunk.mask, tags, OUTSIDE)
             # A window may begin inside a term, where the CRF allows no I.
             cut = (tf.range(tf.shape(tags)[1]) == 0) & (tags == INSIDE)
-            return self._inputs(rows, chunk), tf.where(cut, BEGIN, tags)
+            return self._inputs(rows, chunk), tf.where(cut, BEGIN, tags), sentiments
 
         return Batches(self._order(), build)
 
@@ -116,7 +117,7 @@ class Examples:
 
     def predict(self, model: Callable[[Tensors], Tensors]) -> list[Record]:
         """Return the records with the aspects that `model` finds from the cached features."""
-        flat = untagged(self._words)
+        flat = untagged(self._words, self._pipeline.config.model.sentiment)
         for rows, inputs in zip(self._plan, self._run_frozen_stages(), strict=True):
             windows, outputs = self._windows.take(rows), model(inputs)
             flat = {name: windows.scatter(flat[name], outputs[name]) for name in flat}

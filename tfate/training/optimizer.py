@@ -57,7 +57,8 @@ def build_optimizer(
     model: keras.layers.Layer, settings: TrainingSettings, rate: Schedule | float
 ) -> keras.optimizers.Optimizer:
     """Return the optimizer of `model`'s trainable weights. Biases and norms do not decay."""
-    weights, shares = model.trainable_weights, {}
+    weights = model.trainable_weights
+    shares: dict[int, float] = {}
     for encoder in (each for each in getattr(model, "layers", ()) if isinstance(each, Encoder)):
         for depth, group in enumerate(reversed(encoder.by_depth())):
             shares |= {id(weight): settings.layer_decay**depth for weight in group}

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tfate.config import Config, LatticeSettings
-from tfate.datasets import SPLITS, load_corpus, read_named
+from tfate.datasets import SPLITS, drop_test_sentences, hold_out, load_corpus, read_named
 from tfate.errors import DataError
 from tfate.files import expand
 from tfate.lattice.sources import open_source
-from tfate.spans import MAX_TEXT_LENGTH, Constituent, Record, fingerprint
+from tfate.runtime import load_tensorflow
+from tfate.spans import MAX_TEXT_LENGTH, SENTIMENTS, Constituent, Record, fingerprint
+from tfate.versions import find_version
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +22,7 @@ Parses = Sequence[Sequence[Constituent]]
 class Plan:
     """A config and its data by split. `parses` is empty unless they come from outside the graph.
 
-    The last `borrowed` training records are those of `data.first_stage`.
+    The last `borrowed` training records are those of `data.first_stage` and the teacher.
     """
 
     config: Config
@@ -42,8 +44,17 @@ def make_plan(config: Config) -> Plan:
         **files,
     )
     records = {split: getattr(corpus, split) for split in SPLITS if getattr(corpus, split)}
-    borrowed = _first_stage(config, records)
-    records["train"] = [*corpus.train, *borrowed]
+    for name in data.also:
+        kept, held = hold_out(_further(name, config, records), data.holdout, data.seed)
+        records["train"] = records["train"] + kept
+        if held:
+            records["validation"] = records.get("validation", []) + held
+    own = len(records["train"])
+    for name in data.first_stage:
+        records["train"] = records["train"] + _further(name, config, records)
+    if config.teacher:
+        records["train"] = records["train"] + _lessons(config, records)
+    _check_sentiment(config, records["train"])
     for split in records.keys() - {"test"}:
         for record in records[split]:
             if len(record.text) > MAX_TEXT_LENGTH:
@@ -55,20 +66,39 @@ def make_plan(config: Config) -> Plan:
     parses = {}
     if config.lattice and config.takes_constituents:
         parses = _parse(config.lattice, records)
-    return Plan(config, records, parses, corpus.checksums, len(borrowed))
+    return Plan(config, records, parses, corpus.checksums, len(records["train"]) - own)
 
 
-def _first_stage(config: Config, records: dict[str, list[Record]]) -> list[Record]:
-    """Return the other sets' training texts, once each, less those that any split here holds."""
-    own = None if config.data.train else config.data.name
+def _further(name: str, config: Config, records: dict[str, list[Record]]) -> list[Record]:
+    """Return another set's training texts, less test sentences and those that are here already."""
+    if name == config.data.name and not config.data.train:
+        return []
     seen = {fingerprint(record.text) for split in records.values() for record in split}
-    borrowed = []
-    for name in config.data.first_stage:
-        for record in read_named(name, "train") if name != own else []:
-            if fingerprint(record.text) not in seen:
-                seen.add(fingerprint(record.text))
-                borrowed.append(record)
-    return borrowed
+    found = [each for each in read_named(name, "train") if fingerprint(each.text) not in seen]
+    return found if name == "sample" else drop_test_sentences(found)
+
+
+def _lessons(config: Config, records: dict[str, list[Record]]) -> list[Record]:
+    assert config.teacher
+    find_version(expand(config.teacher.model))
+    load_tensorflow()
+    from tfate.text.reviews import sentence_keys
+    from tfate.training.teacher import lessons
+
+    scored = [r.text[:MAX_TEXT_LENGTH] for split in SPLITS[1:] for r in records.get(split, [])]
+    unseen = {*map(fingerprint, scored), *(key for keys in sentence_keys(scored) for key in keys)}
+    return lessons(config.teacher, records["train"], unseen)
+
+
+def _check_sentiment(config: Config, train: list[Record]) -> None:
+    rated = any(aspect.sentiment in SENTIMENTS for record in train for aspect in record.aspects)
+    if config.model.sentiment and not rated:
+        if not config.start_from:
+            raise DataError(
+                "model.sentiment is on, but no training aspect is positive, negative or neutral. "
+                "Add sentiments, or turn it off."
+            )
+        logger.warning("No training aspect has a sentiment, so the model's may get worse.")
 
 
 def _parse(lattice: LatticeSettings, records: dict[str, list[Record]]) -> dict[str, Parses]:

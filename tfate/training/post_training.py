@@ -50,12 +50,14 @@ def post_train(reviews: Reviews, settings: PostTrainingSettings, out: Path) -> t
         seed = tf.stack([training.seed, tf.reduce_sum(rows * tf.range(1, tf.size(rows) + 1))])
         return hide(architecture, *corpus.read(rows), settings.mask_rate, seed)
 
-    def losses(inputs: Tensors, targets: tf.Tensor, training: bool = True) -> tf.Tensor:
+    def losses(inputs: Tensors, targets: tf.Tensor, *, training: bool = True) -> tf.Tensor:
         logits = model(inputs, training=training)
         return tf.nn.sparse_softmax_cross_entropy_with_logits(targets, logits)
 
     held = map_rows(build, corpus.by_length(validation))
-    exact = tf.function(lambda *batch: losses(*batch, False), held.element_spec, autograph=False)
+    exact = tf.function(
+        lambda *batch: losses(*batch, training=False), held.element_spec, autograph=False
+    )
 
     def perplexity() -> float:
         return float(np.exp(np.concatenate([exact(*batch) for batch in held]).mean()))

@@ -14,7 +14,7 @@ import keras
 import tensorflow as tf
 
 from exporters.session import Session
-from tfate.extractor import Extractor
+from tfate.extractor import Extractor, rate_gold
 from tfate.models.pipeline import Pipeline, Tensors, tagger_for
 from tfate.models.storage import export
 from tfate.scoring import Scores, score
@@ -26,6 +26,7 @@ from tfate.training.fit import Metric, fit
 from tfate.training.objective import tagging_losses
 from tfate.training.plan import Parses, Plan
 from tfate.training.progress import CHECKPOINT, Row, run_folder
+from tfate.weights import weight_name
 
 logger = logging.getLogger(__name__)
 
@@ -101,7 +102,7 @@ def fit_pipeline(pipeline: Pipeline, examples: dict[str, Examples], folder: Path
     with building(config.training, strategy):
         model = tagger_for(config, pipeline.reader, pipeline.labels)
     for given, weight in zip(pipeline.model.weights, model.weights, strict=True):
-        if weight.path.startswith("encoder/") and "/lattice_" not in weight.path:
+        if weight_name(weight) in pipeline.trained:
             weight.assign(given)
     tagger = _traced(model)
 
@@ -121,16 +122,17 @@ def _traced(model: keras.Model) -> Callable[[Tensors], Tensors]:
 
 
 def _score_export(session: Session, pipeline: Pipeline, plan: Plan) -> dict[str, Scores]:
-    scores = {}
-    train = plan.records["train"]
+    scores, extractor, train = {}, Extractor(session), plan.records["train"]
     for split, gold in plan.records.items():
         if split == "train":
             continue
         parses = None
         if pipeline.parser:
             parses = pipeline.parser.parse([record.text for record in gold], pipeline.config.text)
-        found = list(Extractor(session).annotate(gold))
-        scores[split] = score(gold, found, train=train, constituents=_kept(parses, pipeline))
+        found, rated = list(extractor.annotate(gold)), rate_gold(extractor, gold)
+        scores[split] = score(
+            gold, found, train=train, constituents=_kept(parses, pipeline), rated=rated
+        )
         if given := plan.parses.get(split):
             texts = [record.text for record in gold]
             outputs = session.run(text_inputs(texts) | constituent_inputs(given), WITH_CONSTITUENTS)

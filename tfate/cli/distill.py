@@ -1,0 +1,25 @@
+"""Train a small student on what a trained teacher finds in unlabelled text, then on the labels."""
+
+import argparse
+import json
+
+from tfate.cli import train
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--teacher", required=True, metavar="DIR", help="a trained model")
+    parser.add_argument(
+        "--text", action="append", metavar="FILE", help="unlabelled reviews; may be repeated"
+    )
+    parser.add_argument(
+        "--augment", type=int, metavar="N", help="also N copies of each text, with swapped terms"
+    )
+    train.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    flags = {"model": args.teacher, "text": args.text, "augment": args.augment}
+    for key, value in flags.items():
+        if value is not None:
+            args.set.append(f"teacher.{key}={json.dumps(value, ensure_ascii=False)}")
+    train.run(args)

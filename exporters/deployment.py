@@ -8,6 +8,8 @@ SERVING_VERSION = "2.20.0"
 IMAGE = f"tensorflow/serving:{SERVING_VERSION}"
 GRPC_PORT, REST_PORT = 8500, 8501
 MAX_BATCH = 64
+ONEDNN = "TF_ENABLE_ONEDNN_OPTS=1"
+"""TensorFlow leaves oneDNN off on many x86 processors where it is faster."""
 
 _BATCHING = f"""\
 # A request with more texts than max_batch_size is refused. Leave enable_large_batch_splitting off:
@@ -59,13 +61,14 @@ def write_deployment(base: Path, batching: bool) -> list[str]:
     command = json.dumps(server_flags(inside, batching))
     ports = json.dumps([f"127.0.0.1:{port}:{port}" for port in (GRPC_PORT, REST_PORT)])
     files = configs(name, inside) | {
-        "Dockerfile": f"FROM {IMAGE}\nCOPY . {inside}\nCMD {command}\n",
+        "Dockerfile": f"FROM {IMAGE}\nENV {ONEDNN}\nCOPY . {inside}\nCMD {command}\n",
         ".dockerignore": "logs\n.draft-*\n",
         "compose.yaml": (
             "# The folder is mounted, so a new version is served without a restart.\n"
             "services:\n  serving:\n"
             f"    image: {IMAGE}\n"
             f"    command: {command}\n"
+            f"    environment: [{ONEDNN}]\n"
             f'    volumes: [".:{inside}:ro"]\n'
             f"    ports: {ports}\n"
             "    restart: unless-stopped\n"

@@ -1,5 +1,6 @@
 """Starting the real TensorFlow Serving, from its binary or through Docker."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -7,7 +8,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from exporters.deployment import GRPC_PORT, IMAGE, REST_PORT, configs, server_flags
+from exporters.deployment import GRPC_PORT, IMAGE, ONEDNN, REST_PORT, configs, server_flags
 
 BINARY = "tensorflow_model_server"
 
@@ -42,7 +43,8 @@ def run(engine: str, launch: Launch) -> int:
         for name, text in configs(launch.name, base, launch.version).items():
             Path(folder, name).write_text(text, encoding="utf-8")
         command = _binary(launch, folder) if engine == "binary" else _docker(launch, folder)
-        with subprocess.Popen(command) as server:
+        environment = dict([ONEDNN.split("=")]) | dict(os.environ)
+        with subprocess.Popen(command, env=environment) as server:
             before = signal.signal(signal.SIGTERM, lambda *_: server.terminate())
             try:
                 return server.wait()
@@ -61,7 +63,7 @@ def _docker(launch: Launch, folder: str) -> list[str]:
     host = f"[{host}]" if ":" in host else host
     return [
         # The image's entry point is a shell script, which would not pass a signal on.
-        *("docker", "run", "--rm", "--init", "--entrypoint", BINARY),
+        *("docker", "run", "--rm", "--init", "--entrypoint", BINARY, "--env", ONEDNN),
         *("--publish", f"{host}:{launch.port}:{REST_PORT}"),
         *("--publish", f"{host}:{launch.grpc_port}:{GRPC_PORT}"),
         *("--volume", f"{launch.base.resolve()}:/models/{launch.name}:ro"),

@@ -13,7 +13,9 @@ class Session:
     """One loaded version. `run` may be called from several threads."""
 
     def __init__(self, version: Path) -> None:
-        self._session = tf.compat.v1.Session(graph=tf.Graph())
+        # Most ops are tiny, so they run in the caller's thread. Large ones still use every core.
+        config = tf.compat.v1.ConfigProto(inter_op_parallelism_threads=-1)
+        self._session = tf.compat.v1.Session(graph=tf.Graph(), config=config)
         with self._session.graph.as_default():
             graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(version))
         self.signatures = {k: v for k, v in graph.signature_def.items() if not k.startswith("__")}

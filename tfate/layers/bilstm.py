@@ -30,38 +30,42 @@ class BiLSTM(keras.layers.Layer):
         self.bias = self.add_weight((8 * units,), _open_forget_gates, name="bias")
 
     def call(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        forward, backward = ops.split(ops.matmul(inputs, self.kernel) + self.bias, 2, axis=-1)
-        # With each row reversed within its length, padding comes last in both directions.
-        steps = ops.transpose(ops.stack([forward, _reverse(backward, mask)]), (2, 0, 1, 3))
-        recurrent_kernel = ops.convert_to_tensor(self.recurrent_kernel)
+        units, (rows, length) = self.units, ops.shape(mask)
+        # Where each direction reads at each step, `[B, T, 2]`. Padding comes last in both.
+        steps, lengths = ops.arange(length), ops.sum(ops.cast(mask, "int32"), 1, keepdims=True)
+        backward = ops.where(mask, lengths - 1 - steps, steps)
+        places = ops.stack([ops.broadcast_to(steps, (rows, length)), backward], axis=-1)
+        row, direction = ops.arange(rows)[:, None, None], ops.arange(2)
+
+        # One gather reverses, transposes and splits: `[T, 4 gates, 2 directions, B, units]`.
+        projected = ops.matmul(ops.reshape(inputs, (-1, inputs.shape[-1])), self.kernel) + self.bias
+        order = ops.transpose(((row * length + places) * 2 + direction) * 4, (1, 2, 0))
+        order = order[:, None] + ops.arange(4)[:, None, None]
+        projected = ops.take(ops.reshape(projected, (-1, units)), order, axis=0)
+        # The same for the kernel's rows, `[4, 2, units, units]`. A transposition is slower.
+        by_gate = np.arange(8 * units, dtype=np.int32).reshape(2, units, 4).transpose(2, 0, 1)
+        recurrent = ops.take(ops.reshape(self.recurrent_kernel, (-1, units)), by_gate, axis=0)
 
         def step(state: tuple[Tensor, Tensor], projected: Tensor) -> tuple[Any, Any]:
             hidden, cell = state
-            gates = projected + ops.matmul(hidden, recurrent_kernel)
-            write, forget, candidate, read = ops.split(gates, 4, axis=-1)
+            gates = projected + ops.matmul(hidden, recurrent)
+            write, forget, candidate, read = ops.unstack(gates, num=4)
             cell = ops.sigmoid(forget) * cell + ops.sigmoid(write) * ops.tanh(candidate)
             state = (ops.sigmoid(read) * ops.tanh(cell), cell)
             return state, state
 
-        zeros = ops.zeros((2, ops.shape(inputs)[0], self.units), self.compute_dtype)
-        _, (states, _) = ops.scan(step, (zeros, zeros), steps)
-        forward, backward = ops.unstack(ops.transpose(states, (1, 2, 0, 3)), num=2)
-        return masked(ops.concatenate([forward, _reverse(backward, mask)], axis=-1), mask)
+        zeros = ops.zeros((2, rows, units), self.compute_dtype)
+        _, (states, _) = ops.scan(step, (zeros, zeros), projected)
+        states = ops.take(
+            ops.reshape(states, (-1, units)), (places * 2 + direction) * rows + row, axis=0
+        )
+        return masked(ops.reshape(states, (rows, length, 2 * units)), mask)
 
     def compute_output_shape(self, inputs_shape: Shape, mask_shape: Shape | None = None) -> Shape:
         return (*inputs_shape[:-1], 2 * self.units)
 
     def get_config(self) -> dict[str, Any]:
         return {**super().get_config(), "units": self.units}
-
-
-def _reverse(values: Tensor, mask: Tensor) -> Tensor:
-    """Reverse the words of each row of `[B, T, D]`, leaving its padding in place."""
-    rows, steps, width = ops.shape(values)
-    lengths = ops.sum(ops.cast(mask, "int32"), axis=1, keepdims=True)
-    positions = ops.where(mask, lengths - 1 - ops.arange(steps), ops.arange(steps))
-    flat = ops.reshape(values, (rows * steps, width))
-    return ops.take(flat, ops.arange(rows)[:, None] * steps + positions, axis=0)
 
 
 def _orthogonal_pair(shape: tuple[int, ...], dtype: str | None = None) -> Tensor:

@@ -38,8 +38,10 @@ class CRF(Head):
         self.end = self.add_weight((size,), "zeros", name="end")
 
     def call(self, scores: Tensor, mask: Tensor) -> dict[str, Tensor]:
-        tags = self.decode(scores, mask)
-        probabilities, factors = self.marginals(scores, tags, mask)
+        potentials, moves = self._potentials(scores, mask)
+        best, before, after = _all_sweeps(potentials, moves, mask)
+        tags = _trace_back(best + potentials, moves, mask)
+        probabilities, factors = _marginals(before, potentials + after, moves, tags, mask)
         return {
             "scores": masked(scores, mask),
             "tags": tags,
@@ -52,40 +54,14 @@ class CRF(Head):
         steps = pick(ops.take(moves, previous(tags), axis=0), tags)
         steps = ops.where(ops.logical_and(mask, previous(mask)), steps, 0.0)
         path = ops.sum(pick(scores, tags) + steps, axis=1)
-        total = _log_sum(_sweep(scores, moves, mask, _log_sum)[:, -1] + scores[:, -1], 1)
+        total = _log_sum(_sweep(scores, moves, _links(mask))[:, -1] + scores[:, -1], 1)
         return ops.where(mask[:, 0], total - path, 0.0)
 
-    def decode(self, scores: Tensor, mask: Tensor) -> Tensor:
-        """Return the best legal path `[B, T]`, by Viterbi's algorithm."""
-        scores, moves = self._potentials(scores, mask)
-        best = _sweep(scores, moves, mask, ops.max) + scores
-        # sources[b, t, j] is the best tag at t given tag j at t + 1. Padding passes j through.
-        sources = ops.argmax(best[:, :, :, None] + moves, axis=2)
-        sources = ops.where(following(mask)[:, :, None], sources, ops.arange(len(TAGS)))
-
-        def step(tag: Tensor, source: Tensor) -> tuple[Tensor, Tensor]:
-            tag = pick(source, tag)
-            return tag, tag
-
-        last = ops.argmax(best[:, -1], axis=-1)
-        _, tags = ops.scan(step, last, ops.transpose(sources, (1, 0, 2)), reverse=True)
-        return ops.where(mask, ops.transpose(tags), OUTSIDE)
-
     def marginals(self, scores: Tensor, tags: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the `probabilities`, and the `factors` of the terms in the legal path `tags`.
-
-        A CRF's posterior is a Markov chain, so the product of a term's factors is exactly the
-        total probability of the paths that hold that term.
-        """
-        scores, moves = self._potentials(scores, mask)
-        before = _sweep(scores, moves, mask, _log_sum)
-        after = _sweep(scores, ops.transpose(moves), mask, _log_sum, reverse=True)
-        logs = ops.log_softmax(before + scores + after)
-        # The distribution of each tag given that the one before is as in `tags`.
-        onward = ops.log_softmax(ops.take(moves, previous(tags), axis=0) + scores + after)
-        stops = ops.where(mask, ops.logaddexp(onward[..., OUTSIDE], onward[..., BEGIN]), 0.0)
-        factors = ops.stack([logs[..., BEGIN], onward[..., INSIDE], following(stops)], axis=-1)
-        return masked(ops.exp(logs), mask), masked(factors, mask)
+        """Return the `probabilities`, and the `factors` of the terms in any legal path `tags`."""
+        potentials, moves = self._potentials(scores, mask)
+        _, before, after = _all_sweeps(potentials, moves, mask)
+        return _marginals(before, potentials + after, moves, tags, mask)
 
     def _potentials(self, scores: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """Return the scores with `start` and `end` folded in, and the legal transitions."""
@@ -100,31 +76,78 @@ class CRF(Head):
         return masked(scores, mask), ops.where(illegal, FORBIDDEN, self.transitions)
 
 
-def _log_sum(values: Tensor, axis: int) -> Tensor:
+def _trace_back(best: Tensor, moves: Tensor, mask: Tensor) -> Tensor:
+    """Return Viterbi's path `[B, T]`, given the score of the `best` path that ends in each tag."""
+    # sources[b, t, j] is the best tag at t given tag j at t + 1. Padding passes j through.
+    sources = ops.argmax(best[:, :, :, None] + moves, axis=2)
+    sources = ops.where(following(mask)[:, :, None], sources, ops.arange(len(TAGS)))
+
+    def step(tag: Tensor, source: Tensor) -> tuple[Tensor, Tensor]:
+        tag = pick(source, tag)
+        return tag, tag
+
+    last = ops.argmax(best[:, -1], axis=-1)
+    _, tags = ops.scan(step, last, ops.transpose(sources, (1, 0, 2)), reverse=True)
+    return ops.where(mask, ops.transpose(tags), OUTSIDE)
+
+
+def _marginals(
+    before: Tensor, onward: Tensor, moves: Tensor, tags: Tensor, mask: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Return the `probabilities`, and the `factors` of the terms in the legal path `tags`.
+
+    `before` sums the paths up to each tag, and `onward` those from it. A CRF's posterior is a Markov
+    chain, so the product of a term's factors is exactly the probability of the paths that hold it.
+    """
+    logs = ops.log_softmax(before + onward)
+    # The distribution of each tag given that the one before is as in `tags`.
+    given = ops.log_softmax(ops.take(moves, previous(tags), axis=0) + onward)
+    stops = ops.where(mask, ops.logaddexp(given[..., OUTSIDE], given[..., BEGIN]), 0.0)
+    factors = ops.stack([logs[..., BEGIN], given[..., INSIDE], following(stops)], axis=-1)
+    return masked(ops.exp(logs), mask), masked(factors, mask)
+
+
+def _all_sweeps(scores: Tensor, moves: Tensor, mask: Tensor) -> list[Tensor]:
+    """Return the best and the sum of the paths before each tag, and the sum of those after it.
+
+    The three run as one batch, since a loop's steps cost far more than their arithmetic.
+    """
+    links = [_links(mask), _links(mask), _links(ops.flip(mask, 1))]
+    rows = ops.ones_like(scores[:, :1, :1])
+    found = _sweep(
+        ops.concatenate([scores, scores, ops.flip(scores, 1)]),
+        ops.concatenate([rows * moves, rows * moves, rows * ops.transpose(moves)]),
+        ops.concatenate(links),
+        softness=ops.concatenate([0 * rows, rows, rows])[:, 0],
+    )
+    best, before, after = ops.split(found, 3)
+    return [best, before, ops.flip(after, 1)]
+
+
+def _links(mask: Tensor) -> Tensor:
+    return ops.logical_and(mask, following(mask))
+
+
+def _log_sum(values: Tensor, axis: int, softness: Tensor = 1.0) -> Tensor:
+    """Return the log of the sum of the exponentials; or, with a `softness` of 0, the maximum."""
     # Scores are finite, so this skips the checks that make `ops.logsumexp` slow inside a loop.
     peak = ops.stop_gradient(ops.max(values, axis))
-    return peak + ops.log(ops.sum(ops.exp(values - ops.expand_dims(peak, axis)), axis))
+    return peak + softness * ops.log(ops.sum(ops.exp(values - ops.expand_dims(peak, axis)), axis))
 
 
-def _sweep(
-    scores: Tensor,
-    moves: Tensor,
-    mask: Tensor,
-    combine: Callable[[Tensor, int], Tensor],
-    reverse: bool = False,
-) -> Tensor:
+def _sweep(scores: Tensor, moves: Tensor, links: Tensor, softness: Tensor = 1.0) -> Tensor:
     """Return `[B, T, 3]`: all paths that arrive at each tag, combined, less the tag's own score.
 
-    Padding carries the state of the last word onward unchanged.
+    Where a step `links` to no next word, its state is carried onward unchanged.
     """
-    linked = ops.logical_and(mask, previous(mask) if reverse else following(mask))
+    stay = np.where(np.eye(len(TAGS)), 0, -1e30).astype(np.float32)
+    # Each step's own scores and its moves, as one matrix `[from, to]`.
+    steps = scores[:, :, :, None] + ops.where(
+        links[:, :, None, None], ops.expand_dims(moves, -3), stay
+    )
 
-    def step(arriving: Tensor, inputs: Tensor) -> tuple[Tensor, Tensor]:
-        state, link = arriving + inputs[:, :-1], inputs[:, -1:] > 0
-        return ops.where(link, combine(state[:, :, None] + moves, 1), state), arriving
+    def step(arriving: Tensor, matrix: Tensor) -> tuple[Tensor, Tensor]:
+        return _log_sum(ops.expand_dims(arriving, 2) + matrix, 1, softness), arriving
 
-    # One tensor, as `ops.scan` cannot take several of unknown length on TensorFlow.
-    steps = ops.concatenate([scores, ops.cast(linked, scores.dtype)[:, :, None]], axis=-1)
-    start = ops.zeros_like(scores[:, 0])
-    _, arrivals = ops.scan(step, start, ops.transpose(steps, (1, 0, 2)), reverse=reverse)
+    _, arrivals = ops.scan(step, ops.zeros_like(scores[:, 0]), ops.transpose(steps, (1, 0, 2, 3)))
     return ops.transpose(arrivals, (1, 0, 2))

@@ -47,6 +47,17 @@ def _layout(pieces: Tensor, rows: Tensor, heads: int, dtype: str) -> list[Tensor
     return [spread, collect, ops.cast(apart, dtype) * -1e4]
 
 
+class Norm(LayerNormalization):
+    """Layer normalisation, in fewer passes over `[N, width]` than Keras's own."""
+
+    def call(self, states: Tensor) -> Tensor:
+        states = ops.cast(states, "float32")
+        centred = states - ops.mean(states, axis=1, keepdims=True)
+        variance = ops.mean(centred * centred, axis=1, keepdims=True)
+        normal = centred * ops.rsqrt(variance + self.epsilon)
+        return ops.cast(normal * self.gamma + self.beta, self.compute_dtype)
+
+
 class Block(keras.layers.Layer):
     """One transformer layer, on `[N, width]`."""
 
@@ -61,7 +72,7 @@ class Block(keras.layers.Layer):
         self.expand = dense("expand", sizes.inner, "gelu")
         self.contract = dense("contract", sizes.width)
         self.first_norm, self.second_norm = (
-            LayerNormalization(epsilon=sizes.epsilon, name=name, dtype=policy)
+            Norm(epsilon=sizes.epsilon, name=name, dtype=policy)
             for name in ("first_norm", "second_norm")
         )
         self.noise = Dropout(dropout, name="noise", dtype=policy)
@@ -116,7 +127,7 @@ class Encoder(keras.layers.Layer):
             (sizes.vocabulary, sizes.width), "zeros", trainable=self.train_pieces, name="pieces"
         )
         self.positions = self.add_weight((sizes.positions, sizes.width), "zeros", name="positions")
-        self.norm = LayerNormalization(epsilon=sizes.epsilon, name="norm", dtype=policy)
+        self.norm = Norm(epsilon=sizes.epsilon, name="norm", dtype=policy)
         self.noise = Dropout(self.dropout, name="noise", dtype=policy)
         self.blocks = [
             Block(sizes, self.dropout, name=f"block_{number}", dtype=policy)

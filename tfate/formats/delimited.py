@@ -24,7 +24,12 @@ def read(source: Source) -> Iterator[Entry]:
     if sample and sample[0][1].lower().startswith("sep="):  # Excel's hint
         del sample[0]
     separator = _separator(sample, source.options.text_column)
-    return table.read(_rows(chain(sample, lines), separator), source)
+    # In a file written as `id, review`, the space after a separator is part of no cell.
+    first = next((line for _, line in sample if separator in line), "")
+    spaced = 0 < first.count(separator) == first.count(f"{separator} ") and any(
+        names_text(cell, source.options.text_column) for cell in first.split(separator)
+    )
+    return table.read(_rows(chain(sample, lines), separator, spaced), source)
 
 
 def _separator(sample: Sequence[Line], wanted: str | None) -> str:
@@ -48,7 +53,7 @@ def _separator(sample: Sequence[Line], wanted: str | None) -> str:
     return best if merits[best][1] else _SINGLE_COLUMN
 
 
-def _rows(lines: Iterator[Line], separator: str) -> Iterator[Row]:
+def _rows(lines: Iterator[Line], separator: str, spaced: bool = False) -> Iterator[Row]:
     """Yield each row. One with broken quotes costs only its first line."""
     again: deque[Line] = deque()
     taken: list[Line] = []
@@ -60,7 +65,9 @@ def _rows(lines: Iterator[Line], separator: str) -> Iterator[Row]:
 
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True):
+            for cells in csv.reader(
+                feed(), delimiter=separator, skipinitialspace=spaced, strict=True
+            ):
                 yield Row(taken[0][0], cells, "".join(text for _, text in taken).rstrip("\n"))
                 taken.clear()
             return

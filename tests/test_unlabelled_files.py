@@ -126,6 +126,10 @@ def test_cells_of_other_types_become_json(read):
     ]
 
 
+def test_excels_escapes_are_undone(read):
+    assert read(workbook(A=[["text"], ["a_x000D_b _xD83D__xDE0D_"]]), "a") == [Record("a\rb 😍")]
+
+
 def test_one_of_several_sheets_must_be_named(read):
     content = workbook(Notes=[["Read me"]], May=[["text"], ["Good pie"]])
     with pytest.raises(DataError, match=r"'Notes', 'May'\. Name one with --sheet"):

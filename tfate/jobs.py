@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import filelock
 
-from tfate.errors import ConfigError, DataError
+from tfate.errors import ConfigError
 from tfate.files import digest
 from tfate.formats.jsonl import to_json
 from tfate.spans import Aspect, Record
@@ -52,10 +52,6 @@ def run_job(
             journal.unlink()
     except filelock.Timeout as error:
         raise ConfigError(f"Another job is writing {output}. Wait, or write elsewhere.") from error
-    except DataError:
-        journal.unlink(missing_ok=True)  # The input must change, and then it is of no use.
-        lock.unlink(missing_ok=True)
-        raise
     lock.unlink(missing_ok=True)
 
 

@@ -1,5 +1,6 @@
 """Keeping the newest version of a model loaded, as TensorFlow Serving does."""
 
+import gc
 import logging
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,7 @@ class Servable:
         retired = {self._current[0]: ("END", "")} if self._current else {}
         self._current = number, session
         self._states = self._states | retired | {number: ("AVAILABLE", "")}
+        gc.collect()  # The old version's graph is full of cycles.
         logger.info("Serving version %d of %s", number, self.name)
 
     @property

@@ -49,7 +49,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     try:
         args = _parser(arguments[0] if arguments else None).parse_args(arguments)
-        with _log_to_stderr():
+        with _log_to_stderr("tfate"), _log_to_stderr("exporters"):
             args.run(args)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -92,9 +92,9 @@ class _Formatter(logging.Formatter):
 
 
 @contextmanager
-def _log_to_stderr() -> Iterator[None]:
-    """Show tfate's log once, even after a library has given the root logger a handler."""
-    logger = logging.getLogger("tfate")
+def _log_to_stderr(package: str) -> Iterator[None]:
+    """Show a package's log once, even after a library has given the root logger a handler."""
+    logger = logging.getLogger(package)
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Formatter())
     level, propagate = logger.level, logger.propagate

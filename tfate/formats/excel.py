@@ -20,7 +20,6 @@ def read(source: Source) -> Iterator[Entry]:
 
 def _rows(source: Source) -> Iterator[table.Row]:
     import openpyxl
-    from openpyxl.utils.escape import unescape
 
     try:
         with source.file() as file:
@@ -32,12 +31,19 @@ def _rows(source: Source) -> Iterator[table.Row]:
             with warnings.catch_warnings(action="ignore"):
                 book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             for number, cells in enumerate(_sheet(book, source).values, 1):
-                yield table.Row(number, [unescape(c) if isinstance(c, str) else c for c in cells])
+                yield table.Row(number, [_text(c) if isinstance(c, str) else c for c in cells])
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
         raise DataError(
             f"{source.name} is not a workbook that can be read ({type(error).__name__}). "
             "Unpack it if it is a zip archive, or save it again as .xlsx or CSV."
         ) from error
+
+
+def _text(cell: str) -> str:
+    """Undo Excel's escapes, such as `_x000D_`. An emoji may be written as two of them."""
+    from openpyxl.utils.escape import unescape
+
+    return str(unescape(cell).encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
 
 
 def _sheet(book: Any, source: Source) -> Any:

@@ -1,0 +1,18 @@
+title: The best word-level model
+note: >
+  DE-CNN + SoftProtoE with the three changes to it that each gained on validation data in
+  word_level_options: a CRF, a softmax of the oracle scores, and word dropout. The published figures
+  are those of DE-CNN + SoftProtoE.
+data: [res16, res15, lap14, res14]
+seeds: [0, 1, 2]
+rows:
+  - name: DE-CNN-CRF + SoftProtoE
+    config: softproto_decnn
+    set:
+      vectors.1.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
+      prototypes.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
+      prototypes.lm.training.epochs: 4
+      prototypes.weighting: softmax
+      model.head: crf
+      model.word_dropout: 0.1
+    published: {lap14: 83.19, res14: 87.39, res15: 73.27, res16: 76.98}

@@ -20,8 +20,9 @@ train: .venv/.base
 # Install the package with the extras that the tests and the linters use.
 install: .venv/.dev
 
+# The models are tiny, so two processes of one thread beat one of two.
 test: .venv/.dev
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -115,7 +115,9 @@ def test_a_bad_grid_fails_before_any_run(tmp_path, calls, capsys, change, argume
 @pytest.mark.parametrize("name", [n for n in shipped_configs() if n.startswith("experiments/")])
 def test_each_run_of_a_shipped_grid_has_a_config_of_its_own(name):
     path = shipped_configs()[name]
-    configs = [each.config.model_dump_json() for each in trials(load_settings(Grid, path), path)]
+    grid = load_settings(Grid, path)
+    swept = {row.name for row in grid.rows if row.sweep}  # A sweep may pass through another row.
+    configs = [(each.row in swept, each.config.model_dump_json()) for each in trials(grid, path)]
     assert len(set(configs)) == len(configs) > 0
 
 

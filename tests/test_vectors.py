@@ -65,7 +65,7 @@ def test_the_limit_spares_training_words(tmp_path):
         (b"a 1 nan\n", "line 1: a value is not a number"),
         (b"3 2\na 1 2\n", "announces 3 words, but 1 follow"),
         (b"", "holds no word vectors"),
-        (gzip.compress(GLOVE.encode())[:-9], "is damaged"),
+        (gzip.compress(GLOVE.encode(), mtime=0)[:-9], "is damaged"),
     ],
 )
 def test_bad_files(tmp_path, content, message):

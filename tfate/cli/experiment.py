@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
     def report() -> str:
         return write_report(grid, gather(grid, everything, ledger), args.out / path.stem)
 
-    wanted = [] if args.report_only else chosen(everything, args)
+    wanted = [] if args.report_only else _chosen(everything, args)
     page = report()
     for number, trial in enumerate(wanted, 1):
         if not ledger.has(trial.config, grid.needs_test):
@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
     print(page, end="")
 
 
-def chosen(trials: list[Trial], args: argparse.Namespace) -> list[Trial]:
+def _chosen(trials: list[Trial], args: argparse.Namespace) -> list[Trial]:
     """Return the trials that `--row`, `--data` and `--seed` leave."""
     left = trials
     for field in ("row", "data", "seed"):

@@ -1,7 +1,5 @@
 """A linear-chain conditional random field over BIO tags."""
 
-from collections.abc import Callable
-
 import keras
 import numpy as np
 from keras import ops

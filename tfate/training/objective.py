@@ -1,4 +1,4 @@
-"""What a tagger is trained to lower, in `keras.ops`."""
+"""What a tagger is trained to lower."""
 
 import keras
 from keras import ops

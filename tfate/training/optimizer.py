@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import keras
+import tensorflow as tf
 from keras import ops
 
 from tfate.config import TrainingSettings
@@ -32,11 +33,6 @@ class _Adam(keras.optimizers.Adam):
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
         index = self._get_variable_index(variable)
         rate = learning_rate * self.shares[index]
-        if keras.backend.backend() != "tensorflow":
-            super().update_step(gradient, variable, rate)
-            return
-        import tensorflow as tf
-
         # One pass over the weight, where Keras's own step takes ten.
         step = ops.cast(self.iterations + 1, "float32")
         tf.raw_ops.ResourceApplyAdam(

@@ -94,8 +94,9 @@ def _marginals(
 ) -> tuple[Tensor, Tensor]:
     """Return the `probabilities`, and the `factors` of the terms in the legal path `tags`.
 
-    `before` sums the paths up to each tag, and `onward` those from it. A CRF's posterior is a Markov
-    chain, so the product of a term's factors is exactly the probability of the paths that hold it.
+    `before` sums the paths up to each tag, and `onward` those from it. A CRF's posterior is a
+    Markov chain, so the product of a term's factors is exactly the probability of the paths that
+    hold that term.
     """
     logs = ops.log_softmax(before + onward)
     # The distribution of each tag given that the one before is as in `tags`.

@@ -137,7 +137,8 @@ class Encoder(keras.layers.Layer):
             LatticeAttention(self.identity, name=f"lattice_{number}", dtype=policy)
             for number in self.lattice_layers
         ]
-        for layer in (self.norm, *self.blocks, *self.lattice):
+        layers: list[keras.layers.Layer] = [self.norm, *self.blocks, *self.lattice]
+        for layer in layers:
             layer.build((None, sizes.width))
 
     def call(self, inputs: Tensors, training: bool = False) -> Tensor:

@@ -12,7 +12,6 @@ from tfate.config import Config, parse_settings
 from tfate.errors import ConfigError
 from tfate.extractor import Extractor
 from tfate.files import expand
-from tfate.runtime import load_tensorflow
 from tfate.scoring import score
 from tfate.spans import Record
 from tfate.versions import can_batch, find_version, read_metadata, stored_bytes
@@ -47,7 +46,6 @@ def run(args: argparse.Namespace) -> None:
     out, metadata = options.versions_folder(args.out or version.parent), read_metadata(version)
     name, gold = _gold(args, parse_settings(Config, metadata["config"]))
     before = score(gold, list(Extractor.load(version).annotate(gold)))
-    load_tensorflow()
     from tfate.models.storage import export, rebuild
 
     after = []

@@ -76,11 +76,9 @@ def outline(plan: Plan) -> keras.Model:
 
 
 def _with_encoder(settings: EncoderSettings, plan: Plan) -> Pipeline:
-    config, (parser, labels), pretrained = (
-        plan.config,
-        _lattice(plan),
-        load_pretrained(settings.name),
-    )
+    config = plan.config
+    parser, labels = _lattice(plan)
+    pretrained = load_pretrained(settings.name)
     architecture, sizes = pretrained.architecture, pretrained.architecture.sizes
     _check_window(config, settings.name, sizes.positions - 2)
     if settings.layers:

@@ -16,7 +16,7 @@ from exporters import saved_model
 from exporters.deployment import IMAGE, write_deployment
 from tfate import Extractor
 from tfate.cli import main, serve
-from tfate.versions import stored_bytes
+from tfate.versions import read_metadata, stored_bytes
 
 
 def test_export_shrinks_the_weights_and_reports_the_change(trained, tmp_path, capsys):
@@ -30,8 +30,10 @@ def test_export_shrinks_the_weights_and_reports_the_change(trained, tmp_path, ca
     assert main(["info", f"--model={tmp_path}"]) == 0
     described = capsys.readouterr().out
     assert all(fact in described for fact in ("as int8", "bilstm with a crf head", "100.00 on"))
-    assert main(["info", f"--model={trained}", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["config"]["model"]["units"] == 24
+    assert main(["info", f"--model={tmp_path}", "--json"]) == 0
+    now, before = json.loads(capsys.readouterr().out), read_metadata(trained / "1")
+    assert now["config"]["model"]["units"] == 24
+    assert (now["scores_as_trained"], now["data"]) == (before["scores"], before["data"])
 
 
 @pytest.mark.parametrize(("storage", "error"), [("float16", 2e-3), ("int8", 2e-2)])

@@ -3,7 +3,6 @@
 import os
 import pickle
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -14,6 +13,7 @@ import psutil
 import pytest
 import spacy
 from conftest import RECORDS
+from processes import free_port, until
 
 from tfate import DataError, Extractor
 from tfate.spark import with_aspects
@@ -28,14 +28,6 @@ def test_the_spacy_component_fills_a_span_group(trained, tmp_path):
     found = [[span.text for span in doc.spans["aspects"]] for doc in docs]
     assert found == [[aspect.term for aspect in record.aspects] for record in RECORDS]
     assert docs[2].spans["aspects"][0]._.aspect["start"] == 6 and not nlp("").spans["aspects"]
-
-
-def wait_for(condition):
-    for _ in range(1200):
-        if condition():
-            return
-        time.sleep(0.1)
-    pytest.fail("The cluster never got there")
 
 
 def kill(process):
@@ -56,8 +48,7 @@ def cluster(tmp_path, monkeypatch):
     settings = {"SPARK_HOME": home, "SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
     for name, value in {**settings, "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}.items():
         monkeypatch.setenv(name, str(value))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
+    port = free_port()
     url = f"spark://127.0.0.1:{port}"
 
     def start(kind, *arguments):
@@ -68,7 +59,7 @@ def cluster(tmp_path, monkeypatch):
 
     processes = [start("master.Master", "--port", str(port))]
     try:
-        wait_for(lambda: any(c.laddr.port == port for c in processes[0].net_connections()))
+        until(lambda: any(c.laddr.port == port for c in processes[0].net_connections()))
         for name in "ab":
             processes.append(start("worker.Worker", "-c", "1", "-d", tmp_path / name, url))
         builder = pyspark.sql.SparkSession.builder.master(url).config("spark.ui.enabled", "false")
@@ -99,7 +90,7 @@ def test_spark_equals_the_local_model_although_a_worker_is_killed(cluster, train
     with ThreadPoolExecutor(1) as pool:
         job = pool.submit(annotated.mapInArrow(held, annotated.schema).collect)
         try:
-            wait_for(lambda: job.done() or len(list(tmp_path.glob("*.pid"))) == 2)
+            until(lambda: job.done() or len(list(tmp_path.glob("*.pid"))) == 2)
             busy = {int(path.stem) for path in tmp_path.glob("*.pid")}
             victims = {each.pid for each in workers[0].children(recursive=True)}
             kill(workers[0])

@@ -52,6 +52,14 @@ def calls(monkeypatch):
     return made
 
 
+def test_a_metric_that_a_finished_run_lacks_does_not_apply(tmp_path, calls):
+    assert run(tmp_path, GRID | {"metrics": ["validation.f1"]}, "--data", "lap14") == 0
+    assert run(tmp_path, GRID | {"metrics": ["test.coverage.exact"]}, "--data", "res16") == 0
+    assert (
+        "| base | does not apply [67.95] | not run [73.69] |" in (tmp_path / "grid.md").read_text()
+    )
+
+
 def test_tables_choose_on_validation_and_name_what_was_not_run(tmp_path, calls, capsys):
     assert run(tmp_path, GRID, "--data", "res16") == 0
     page = (tmp_path / "grid.md").read_text()

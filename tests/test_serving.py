@@ -3,7 +3,6 @@
 import base64
 import json
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -13,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 import requests
 from conftest import RECORDS, spans
+from processes import free_port, until
 
 from exporters import engines
 from exporters.dev.app import MAX_BODY
@@ -20,22 +20,6 @@ from tfate import Client, Extractor, Record, ServerError
 from tfate.cli import main
 
 TEXTS = [record.text for record in RECORDS]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def until(condition):
-    for _ in range(1200):
-        try:
-            if condition():
-                return
-        except requests.ConnectionError:
-            pass
-        time.sleep(0.1)
-    pytest.fail("The server never got there")
 
 
 @pytest.fixture(scope="module", params=["dev", "binary"])

@@ -130,6 +130,15 @@ def test_excels_escapes_are_undone(read):
     assert read(workbook(A=[["text"], ["a_x000D_b _xD83D__xDE0D_"]]), "a") == [Record("a\rb 😍")]
 
 
+def test_a_whole_number_that_is_stored_with_a_point_is_an_id(read):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "text"])
+    book.active.append(["7.0", "Good pie"])
+    book.active["A2"].data_type = "n"
+    book.save(content := io.BytesIO())
+    assert read(content.getvalue(), "a.xlsx") == [Record("Good pie", id=7)]
+
+
 def test_one_of_several_sheets_must_be_named(read):
     content = workbook(Notes=[["Read me"]], May=[["text"], ["Good pie"]])
     with pytest.raises(DataError, match=r"'Notes', 'May'\. Name one with --sheet"):

@@ -10,7 +10,7 @@ from tfate import datasets
 from tfate.cli import options, scoresheet
 from tfate.config import Config, parse_settings
 from tfate.errors import ConfigError
-from tfate.extractor import Extractor
+from tfate.extractor import Extractor, rate_gold
 from tfate.files import expand
 from tfate.scoring import score
 from tfate.spans import Record
@@ -46,14 +46,18 @@ def run(args: argparse.Namespace) -> None:
     out, metadata = options.versions_folder(args.out or version.parent), read_metadata(version)
     name, gold = _gold(args, parse_settings(Config, metadata["config"]))
     before = score(gold, list(Extractor.load(version).annotate(gold)))
-    from tfate.models.storage import export, rebuild
+    from tfate.models.storage import OWN_METADATA, export, rebuild
 
     after = []
 
     def measure(session: "Session") -> dict[str, Any]:
-        after.append(score(gold, list(Extractor(session).annotate(gold))))
-        kept = {k: v for k, v in metadata.items() if k in ("parameters", "epochs", "data")}
-        return kept | {"scores": {name: after[0].to_dict()}}
+        extractor = Extractor(session)
+        after.append(score(gold, list(extractor.annotate(gold)), rated=rate_gold(extractor, gold)))
+        return {
+            "scores_as_trained": metadata.get("scores", {}),
+            **{k: v for k, v in metadata.items() if k not in OWN_METADATA},
+            "scores": {name: after[0].to_dict()},
+        }
 
     new = export(rebuild(version), out, measure, args.weights or metadata.get("weights", "float32"))
     written = write_deployment(out, can_batch(new))

@@ -20,7 +20,7 @@ class Cell:
     """One metric of one row on one data set. Fields that cannot be computed are None.
 
     A swept row has a cell for each `value`; the one that is best on validation is `chosen`.
-    `spread` is the sample standard deviation over seeds.
+    Of its `runs`, `seeds` have the metric. `spread` is their sample standard deviation.
     """
 
     metric: str
@@ -28,6 +28,7 @@ class Cell:
     data: str
     value: Any
     chosen: bool
+    runs: int
     seeds: int
     mean: float | None
     spread: float | None
@@ -68,7 +69,8 @@ def gather(grid: Grid, trials: Sequence[Trial], ledger: Ledger) -> list[Cell]:
                     cells.append(
                         Cell(
                             *(metric, row.name, data, value, number == choice(row, data)),
-                            *(len(own), _mean(own), spread),
+                            *(_runs(results[row.name, data, number], metric), len(own)),
+                            *(_mean(own), spread),
                             *compare(own, base, paired=grid.vary_holdout),
                             _published(row, data, index),
                         )
@@ -100,6 +102,11 @@ def compare(own: Samples, base: Samples, paired: bool) -> tuple[float | None, fl
 
 def _values(row: Row) -> list[Any]:
     return row.sweep.values if row.sweep else [None]
+
+
+def _runs(results: dict[int, Result], metric: str) -> int:
+    tested = metric.startswith("test")
+    return sum(not (tested and each["validation_only"]) for each in results.values())
 
 
 def _mean(samples: Samples) -> float | None:

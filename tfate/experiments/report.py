@@ -53,7 +53,7 @@ def _table(grid: Grid, cells: Sequence[Cell], metric: str) -> str:
 
 def _text(cell: Cell, row: Row) -> str:
     style = ",.0f" if cell.metric == "parameters" else ".2f"
-    text = "not run"
+    text = "does not apply" if cell.runs else "not run"
     if cell.mean is not None:
         text = f"{cell.mean:{style}}" + (f" ± {cell.spread:{style}}" if cell.spread else "")
         text += f" (n={cell.seeds})"

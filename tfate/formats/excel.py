@@ -31,7 +31,7 @@ def _rows(source: Source) -> Iterator[table.Row]:
             with warnings.catch_warnings(action="ignore"):
                 book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             for number, cells in enumerate(_sheet(book, source).values, 1):
-                yield table.Row(number, [_text(c) if isinstance(c, str) else c for c in cells])
+                yield table.Row(number, list(map(_value, cells)))
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
         raise DataError(
             f"{source.name} is not a workbook that can be read ({type(error).__name__}). "
@@ -39,11 +39,16 @@ def _rows(source: Source) -> Iterator[table.Row]:
         ) from error
 
 
-def _text(cell: str) -> str:
-    """Undo Excel's escapes, such as `_x000D_`. An emoji may be written as two of them."""
+def _value(cell: Any) -> Any:
+    """Return a cell as Excel shows it, for which 1.0 is 1."""
     from openpyxl.utils.escape import unescape
 
-    return str(unescape(cell).encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e15:
+        return int(cell)
+    if isinstance(cell, str):
+        # Undo escapes such as `_x000D_`. An emoji may be written as two of them.
+        return unescape(cell).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return cell
 
 
 def _sheet(book: Any, source: Source) -> Any:

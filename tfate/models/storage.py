@@ -33,6 +33,9 @@ from tfate.text.vectors import WordVectors
 from tfate.versions import FORMAT, METADATA_FILE, STAGES_FILE, find_version, read_metadata
 from tfate.weights import assign, model_weights, prefixed, under
 
+OWN_METADATA = ("format", "config", "weights", "packages")
+"""The keys that `export` fills itself."""
+
 _WARMUP_TEXTS = (
     "The soup was cold, but our waiter was kind. Would go again!",
     "",

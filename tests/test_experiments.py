@@ -38,7 +38,7 @@ def calls(monkeypatch):
     """Stands in for training. K=2 is best on validation, and K=1 on test."""
     made = []
 
-    def trial(config, with_test, scratch):
+    def trial(config, with_test, scratch, keep):
         made.append(config)
         k = config.prototypes.top_k if config.prototypes else 0
         test = {"test": {"f1": [0.5, 0.9, 0.7][k] + 0.02 * config.training.seed}}
@@ -129,10 +129,14 @@ def test_each_run_of_a_shipped_grid_has_a_config_of_its_own(name):
     assert len(set(configs)) == len(configs) > 0
 
 
-def test_a_real_run(tmp_path, tiny):
+@pytest.mark.parametrize("metric", ["validation.f1", "test.f1"])
+def test_a_real_run_is_exported_and_kept_only_if_it_is_tested(tmp_path, tiny, metric):
     settings = {key: yaml.safe_load(value) for key, value in (each.split("=", 1) for each in tiny)}
-    rows = [{"name": "tiny", "config": "bilstm", "set": settings}]
-    grid = {"title": "Real", "data": ["sample"], "metrics": ["validation.f1"], "rows": rows}
-    assert run(tmp_path, grid) == 0
-    assert "| tiny | 100.00 (n=1) |" in (tmp_path / "grid.md").read_text()
-    assert "test" not in json.loads((tmp_path / "runs.jsonl").read_text())["result"]
+    rows = [{"name": "../tiny", "config": "bilstm", "set": settings}]
+    grid = {"title": "Real", "data": ["sample"], "metrics": [metric], "rows": rows}
+    assert run(tmp_path, grid, "--keep", str(tmp_path / "models")) == 0
+    assert "| ../tiny | 100.00 (n=1) |" in (tmp_path / "grid.md").read_text()
+    result = json.loads((tmp_path / "runs.jsonl").read_text())["result"]
+    kept = tmp_path / "models/_tiny/sample/seed_0/1/saved_model.pb"
+    assert ("test" in result) == kept.exists() == (metric == "test.f1")
+    assert result["peak_bytes"] > 1e8

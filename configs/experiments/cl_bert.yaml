@@ -1,18 +1,22 @@
 title: CL-BERT against its encoder
 note: >
   The CL-BERT rows of tables 2 and 3 of Yang et al. (COLING 2020), with the quick settings and the
-  built-in parser. The published CL-BERT is on BERT-PT, which the last two rows read from
+  built-in parser. As there, res16 keeps noun phrases only.
+  The published CL-BERT is on BERT-PT, which the last two rows read from
   $BERT_PT/restaurants and $BERT_PT/electronics.
 data: [res16, lap14]
 seeds: [0, 1, 2]
-metrics: [test.f1, test.ill_extraction_rate]
+metrics: [test.f1, test.ill_extraction_rate, seconds, peak_bytes]
 rows:
   - {name: MiniLM, config: minilm}
-  - {name: CL-MiniLM, config: cl_minilm, baseline: MiniLM}
+  - name: CL-MiniLM
+    config: cl_minilm
+    by_data: &pruned {res16: {lattice.labels: [NP]}}
+    baseline: MiniLM
   - name: BERT
     config: bert
     published: {res16: 74.1, lap14: 79.28}
-  - {name: CL-BERT, config: cl_bert, baseline: BERT}
+  - {name: CL-BERT, config: cl_bert, by_data: *pruned, baseline: BERT}
   - name: BERT-PT
     config: paper/bert
     set: {encoder.name: "$BERT_PT/{domain}"}
@@ -20,6 +24,6 @@ rows:
   - name: CL-BERT on BERT-PT
     config: paper/cl_bert
     set: {encoder.name: "$BERT_PT/{domain}"}
-    by_data: {res16: {lattice.labels: [NP]}}
+    by_data: *pruned
     baseline: BERT-PT
     published: {res16: [81.14, 5.76], lap14: [85.61, 9.77]}

@@ -8,24 +8,29 @@ seeds: [0, 1, 2]
 rows:
   - name: Layers 4 to 6
     config: cl_minilm
+    by_data: &pruned {res16: {lattice.labels: [NP]}}
     published: {res16: 81.14, lap14: 85.61}
   - name: Layers 3 to 5
     config: cl_minilm
+    by_data: *pruned
     set: {lattice.layers: [3, 4, 5]}
     baseline: Layers 4 to 6
     published: {res16: 76.53, lap14: 85.12}
   - name: Layers 2 to 4
     config: cl_minilm
+    by_data: *pruned
     set: {lattice.layers: [2, 3, 4]}
     baseline: Layers 4 to 6
     published: {res16: 77.03, lap14: 83.28}
   - name: Layers 1 to 3
     config: cl_minilm
+    by_data: *pruned
     set: {lattice.layers: [1, 2, 3]}
     baseline: Layers 4 to 6
     published: {res16: 75.78, lap14: 82.74}
   - name: The last layers
     config: cl_minilm
+    by_data: *pruned
     sweep:
       key: lattice.layers
       values: [[-1], [-2, -1], [-3, -2, -1], [-4, -3, -2, -1], [-5, -4, -3, -2, -1]]

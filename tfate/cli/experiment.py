@@ -24,6 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--row", action="append", metavar="NAME", help="run only these rows")
     parser.add_argument("--data", action="append", metavar="NAME", help="run only these sets")
     parser.add_argument("--seed", action="append", type=int, metavar="N", help="run only these")
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="keep each export, in DIR/ROW/DATA/seed_N"
+    )
     parser.add_argument("--report-only", action="store_true", help="train nothing")
 
 
@@ -44,9 +47,9 @@ def run(args: argparse.Namespace) -> None:
                 "Run %d of %d: %s on %s, seed %d",
                 *(number, len(wanted), trial.row, trial.data, trial.seed),
             )
-            ledger.add(
-                trial.config, run_trial(trial.config, grid.needs_test, cache_dir() / "trials")
-            )
+            keep = args.keep and args.keep / trial.folder
+            result = run_trial(trial.config, grid.needs_test, cache_dir() / "trials", keep)
+            ledger.add(trial.config, result)
             page = report()
     print(page, end="")
 

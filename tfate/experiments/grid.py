@@ -1,6 +1,7 @@
 """An experiment file: rows of configs, crossed with data sets and seeds."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,8 @@ METRICS = {
     "perplexity.backward": ("Validation perplexity of the backward LM", 1),
     "parameters": ("Trainable weights", 1),
     "epoch_seconds": ("Seconds an epoch", 1),
+    "seconds": ("Minutes a run", 1 / 60),
+    "peak_bytes": ("Peak resident memory, in GB", 1e-9),
 }
 
 
@@ -81,6 +84,11 @@ class Trial:
     value: int
     seed: int
     config: Config
+
+    @property
+    def folder(self) -> Path:
+        """Where its export is kept. The values of a sweep become versions there."""
+        return Path(re.sub(r"[^\w+-]+", "_", self.row), self.data, f"seed_{self.seed}")
 
 
 def trials(grid: Grid, path: Path) -> Iterator[Trial]:

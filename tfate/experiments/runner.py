@@ -2,7 +2,9 @@
 
 import logging
 import multiprocessing
+import resource
 import shutil
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -14,16 +16,17 @@ from tfate.runtime import load_tensorflow
 from tfate.training.plan import make_plan
 
 
-def run_trial(config: Config, with_test: bool, scratch: Path) -> Result:
+def run_trial(config: Config, with_test: bool, scratch: Path, keep: Path | None) -> Result:
     """Train a config and return its measures. An interrupted trial resumes from `scratch`.
 
     Without `with_test` the test split is never read by the model, and nothing is exported.
+    Otherwise the export becomes a version under `keep`, if that is given.
     """
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_run, config, with_test, scratch).result()
+        return pool.submit(_run, config, with_test, scratch, keep).result()
 
 
-def _run(config: Config, with_test: bool, scratch: Path) -> Result:
+def _run(config: Config, with_test: bool, scratch: Path, keep: Path | None) -> Result:
     began = time.monotonic()
     logger = logging.getLogger("tfate")
     logger.addHandler(logging.StreamHandler())
@@ -33,11 +36,15 @@ def _run(config: Config, with_test: bool, scratch: Path) -> Result:
     load_tensorflow()
     from tfate.training.run import train
 
-    out = scratch / digest(config.model_dump())
+    kept = keep if with_test else None
+    out = kept or scratch / digest(config.model_dump())
     outcome = train(plan, out, validation_only=not with_test)
-    shutil.rmtree(out)
+    if not kept:
+        shutil.rmtree(out)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {
         **{name: scores.to_dict() for name, scores in outcome.scores.items()},
         **outcome.measures,
         "seconds": round(time.monotonic() - began, 1),
+        "peak_bytes": peak if sys.platform == "darwin" else 1024 * peak,
     }

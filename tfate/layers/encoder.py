@@ -59,7 +59,7 @@ class Norm(LayerNormalization):
 
 
 class Block(keras.layers.Layer):
-    """One transformer layer, on `[N, width]`."""
+    """One transformer layer, on `[N, width]`. With `only` `[M]`, it returns just those pieces."""
 
     def __init__(self, sizes: Sizes, dropout: float, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -83,13 +83,21 @@ class Block(keras.layers.Layer):
         self.contract.build((None, self.sizes.inner))
 
     def call(
-        self, states: Tensor, spread: Tensor, collect: Tensor, apart: Tensor, training: bool = False
+        self,
+        states: Tensor,
+        spread: Tensor,
+        collect: Tensor,
+        apart: Tensor,
+        only: Tensor | None = None,
+        training: bool = False,
     ) -> Tensor:
         size = self.sizes.width // self.sizes.heads
         projected = ops.take(ops.reshape(self.project(states), (-1, size)), spread, axis=0)
         query, key, value = ops.unstack(projected, num=3)
         shares = ops.softmax(ops.einsum("rhqd,rhkd->rhqk", query * size**-0.5, key) + apart)
         context = ops.matmul(self.noise(shares, training=training), value)
+        if only is not None:
+            states, collect = ops.take(states, only, axis=0), ops.take(collect, only, axis=0)
         context = ops.take(ops.reshape(context, (-1, size)), collect, axis=0)
         attended = self.merge(ops.reshape(context, (-1, self.sizes.width)))
         states = self.first_norm(states + self.noise(attended, training=training))
@@ -152,6 +160,8 @@ class Encoder(keras.layers.Layer):
                     ops.take(states, starts[:, 0], axis=0), phrases[number], inputs["phrases"] >= 0
                 )
                 states = ops.scatter_update(states, starts, updated)
+            if block is self.blocks[-1] and len(inputs["words"].shape) == 1:
+                return block(states, *layout, only=inputs["words"], training=training)
             states = block(states, *layout, training=training)
         return ops.take(states, inputs["words"], axis=0)
 
@@ -164,13 +174,16 @@ class Encoder(keras.layers.Layer):
     def _phrases(self, inputs: Tensors, training: bool) -> dict[int, Tensor]:
         """Return the constituents' `[CLS]` states `[B, C, width]` before each lattice layer."""
         states, layout = self._embed(inputs["phrase_pieces"], inputs["phrase_rows"], training)
-        found = {}
-        for number, block in enumerate(self.blocks, 1):
-            if number in self.lattice_layers:
-                found[number] = ops.take(states, ops.maximum(inputs["phrases"], 0), axis=0)
-            if number < self.lattice_layers[-1]:
+        firsts, last = ops.maximum(inputs["phrases"], 0), self.lattice_layers[-1]
+        found = {1: ops.take(states, firsts, axis=0)}
+        for number, block in enumerate(self.blocks[: last - 1], 2):
+            if number < last:
                 states = block(states, *layout, training=training)
-        return found
+                found[number] = ops.take(states, firsts, axis=0)
+            else:
+                flat = block(states, *layout, only=ops.reshape(firsts, (-1,)), training=training)
+                found[number] = ops.reshape(flat, (*ops.shape(firsts), self.sizes.width))
+        return {number: found[number] for number in self.lattice_layers}
 
     def by_depth(self) -> list[list[keras.Variable]]:
         """Return the trainable pretrained weights: the embeddings', then each layer's."""

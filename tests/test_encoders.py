@@ -29,7 +29,7 @@ from tfate.training.objective import tagging_losses
 from tfate.training.optimizer import build_optimizer
 from tfate.training.plan import make_plan
 from tfate.training.post_training import hide
-from tfate.training.run import prepare
+from tfate.training.run import fit_pipeline, prepare
 
 SENTENCES = [["the", "pizzas", "came", "fresh"], ["tea"], ("my zq hinge is stiff and " * 8).split()]
 LATTICE = np.int32([[[0, 2, 0], [2, 4, 1]], [[0, 0, 0]] * 2, [[1, 3, 0], [0, 0, 0]]])
@@ -176,6 +176,13 @@ def test_packed_cl_bert_equals_one_sequence_at_a_time(small, checkpoint):
                 states = [layer(each)[0] for each in states]
         expected = states[0][0, edges[:-1] + 1]
         np.testing.assert_allclose(packed[row, : len(words)], expected, atol=TOLERANCE)
+
+
+def test_cl_bert_learns_under_the_settings_for_gpus(small, tmp_path):
+    settings = "training={epochs: 6, precision: mixed_float16, strategy: mirrored}"
+    pipeline, plan = pipeline_of("cl_bert", *small, settings)
+    history = fit_pipeline(pipeline, prepare(pipeline, plan), tmp_path)
+    assert history[-1]["loss"] < 0.7 * history[0]["loss"]
 
 
 def test_the_layers_survive_a_keras_round_trip(small, tmp_path):

@@ -77,6 +77,14 @@ def test_tables_choose_on_validation_and_name_what_was_not_run(tmp_path, calls, 
     assert calls[1].prototypes.text == ["restaurants-res16.txt"]
 
 
+def test_a_partial_sweep_says_so(tmp_path, calls):
+    base, swept = GRID["rows"]
+    run(tmp_path, GRID, "--row", "swept", "--seed", "0")
+    wider = swept | {"sweep": {"key": "prototypes.top_k", "values": [1, 2, 3]}}
+    run(tmp_path, GRID | {"rows": [base, wider]}, "--report-only")
+    assert "at prototypes.top_k=2 (2 of 3 values run)" in (tmp_path / "grid.md").read_text()
+
+
 def test_finished_runs_are_not_repeated(tmp_path, calls):
     counts = []
     for arguments in (["--report-only"], ["--row", "base", "--seed", "0"], [], []):

@@ -6,7 +6,7 @@ note: >
   $BERT_PT/restaurants and $BERT_PT/electronics.
 data: [res16, lap14]
 seeds: [0, 1, 2]
-metrics: [test.f1, test.ill_extraction_rate, seconds, peak_bytes]
+metrics: [test.f1, test.ill_extraction_rate, epoch_seconds, peak_bytes]
 rows:
   - {name: MiniLM, config: minilm}
   - name: CL-MiniLM

@@ -1,6 +1,7 @@
 """Writing cells as a Markdown page, a CSV file and, for sweeps, a plot."""
 
 import csv
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -42,22 +43,26 @@ def write_report(grid: Grid, cells: Sequence[Cell], stem: Path) -> str:
 
 
 def _table(grid: Grid, cells: Sequence[Cell], metric: str) -> str:
-    shown = {(cell.row, cell.data): cell for cell in cells if cell.metric == metric and cell.chosen}
+    own = [cell for cell in cells if cell.metric == metric]
+    tried = Counter((cell.row, cell.data) for cell in own if cell.runs)
+    shown = {(cell.row, cell.data): cell for cell in own if cell.chosen}
     lines = [["", *grid.data], ["---"] * (len(grid.data) + 1)]
-    lines += [
-        [row.name.replace("|", "\\|"), *(_text(shown[row.name, data], row) for data in grid.data)]
-        for row in grid.rows
-    ]
+    for row in grid.rows:
+        texts = (_text(shown[row.name, data], row, tried[row.name, data]) for data in grid.data)
+        lines.append([row.name.replace("|", "\\|"), *texts])
     return f"## {METRICS[metric][0]}\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def _text(cell: Cell, row: Row) -> str:
+def _text(cell: Cell, row: Row, tried: int) -> str:
     style = ",.0f" if cell.metric == "parameters" else ".2f"
     text = "does not apply" if cell.runs else "not run"
     if cell.mean is not None:
         text = f"{cell.mean:{style}}" + (f" ± {cell.spread:{style}}" if cell.spread else "")
         text += f" (n={cell.seeds})"
-        text += f" at {row.sweep.key}={cell.value}" if row.sweep else ""
+        if row.sweep:
+            text += f" at {row.sweep.key}={cell.value}"
+            if tried < len(row.sweep.values):
+                text += f" ({tried} of {len(row.sweep.values)} values run)"
     if cell.gain is not None:
         text += f", {cell.gain:+{style}}"
     if cell.p_value is not None:

@@ -109,7 +109,7 @@ def small(checkpoint, labelled):
     return [
         f"encoder={{name: {checkpoint('bert')[0]}, dropout: 0.0, train_pieces: true}}",
         *(f"data.{split}={labelled}" for split in ("train", "validation", "test")),
-        "training={epochs: 30, batch_size: 2, learning_rate: 0.01, select: last}",
+        "training={epochs: 60, batch_size: 4, learning_rate: 0.004, select: last}",
         "model.input_dropout=0.0",
     ]
 

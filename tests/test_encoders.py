@@ -146,7 +146,7 @@ def test_cl_bert_starts_as_the_plain_encoder_and_comes_to_use_its_constituents(s
     assert sum("lattice" in path for path in paths) == 10
     assert [p for p, g in zip(paths, gradients, strict=True) if not np.any(g)] == []
     change = np.abs(encoder(inputs) - encoder(moved)).max(axis=(1, 2))
-    assert change[0] > 1e-4 and change[1:].max() < 1e-5
+    assert change[0] > 1e-3 and change[1:].max() < 1e-5
 
 
 def test_packed_cl_bert_equals_one_sequence_at_a_time(small, checkpoint):

@@ -62,7 +62,7 @@ PUBLISHED = {
     "paper/seq2seq": 4_738_353,
     "paper/softproto_seq2seq": 5_638_953,
 }
-ENCODERS = ["minilm", "cl_minilm", "bert", "cl_bert", "paper/bert", "paper/cl_bert"]
+ENCODERS = ["minilm", "cl_minilm", "bert", "cl_bert", "best", "paper/bert", "paper/cl_bert"]
 
 
 def test_no_shipped_tagger_is_left_out():

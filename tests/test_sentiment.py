@@ -10,6 +10,7 @@ from conftest import RECORDS, spans, train_arguments, unmark
 from tfate import ConfigError, DataError, Extractor
 from tfate.cli import main
 from tfate.config import Config, find_config, load_settings, parse_settings
+from tfate.datasets import read_named
 from tfate.formats import write_records
 from tfate.layers.sentiment import SentimentHead
 from tfate.scoring import score
@@ -104,3 +105,22 @@ def test_a_student_learns_from_its_teacher_what_its_labels_lack(trained, tiny, t
     assert spans(Extractor.load(tmp_path).extract(unlabelled)[0]) == spans(RECORDS[0].aspects)
     plan = make_plan(parse_settings(Config, read_metadata(tmp_path / "1")["config"]))
     assert [record.text for record in plan.records["train"][2:]] == unlabelled[:1]
+
+
+def test_a_named_set_gets_the_teachers_labels_in_place_of_its_own(trained, tiny):
+    teacher = f"teacher={{model: {trained}, sets: [sample]}}"
+    plan = make_plan(load_settings(Config, find_config("bilstm"), [*tiny, teacher]))
+    given, taught = read_named("sample", "train"), plan.records["train"][-plan.borrowed :]
+    assert [record.text for record in taught] == [record.text for record in given]
+    found = Extractor.load(trained).extract([record.text for record in given])
+    assert [spans(record.aspects) for record in taught] == list(map(spans, found))
+
+
+def test_the_teacher_skips_the_test_sentences_of_joined_sets(trained, tiny, tmp_path):
+    (tmp_path / "reviews.txt").write_text(f"{read_named('sample', 'test')[0].text}\nFine tea.")
+    settings = [
+        f"teacher={{model: {trained}, text: [{tmp_path}/reviews.txt]}}",
+        "data.also=[sample]",
+    ]
+    plan = make_plan(load_settings(Config, find_config("bilstm"), [*tiny, *settings]))
+    assert [record.text for record in plan.records["train"][-plan.borrowed :]] == ["Fine tea."]

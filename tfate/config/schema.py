@@ -236,12 +236,13 @@ class TeachingSettings(Settings):
 
     model: str
     text: list[str] = []
+    sets: list[DataName] = []
     augment: Natural = 0
 
     @model_validator(mode="after")
     def _has_text(self) -> Self:
-        if not (self.text or self.augment):
-            raise ValueError("it needs unlabelled `text`, or `augment` above 0")
+        if not (self.text or self.sets or self.augment):
+            raise ValueError("it needs unlabelled `text`, named `sets`, or `augment` above 0")
         return self
 
 

@@ -86,8 +86,10 @@ def _lessons(config: Config, records: dict[str, list[Record]]) -> list[Record]:
     from tfate.training.teacher import lessons
 
     scored = [r.text[:MAX_TEXT_LENGTH] for split in SPLITS[1:] for r in records.get(split, [])]
+    scored += [r.text for name in config.data.also for r in read_named(name, "test")]
     unseen = {*map(fingerprint, scored), *(key for keys in sentence_keys(scored) for key in keys)}
-    return lessons(config.teacher, records["train"], unseen)
+    named = [r.text for name in config.teacher.sets for r in _further(name, config, records)]
+    return lessons(config.teacher, records["train"], named, unseen)
 
 
 def _check_sentiment(config: Config, train: list[Record]) -> None:

@@ -17,16 +17,19 @@ logger = logging.getLogger(__name__)
 
 
 def lessons(
-    settings: TeachingSettings, labelled: Sequence[Record], unseen: Container[str]
+    settings: TeachingSettings,
+    labelled: Sequence[Record],
+    named: Sequence[str],
+    unseen: Container[str],
 ) -> list[Record]:
-    """Return the unlabelled and the augmented texts with the teacher's aspects.
+    """Return the files' texts, the `named` sets' and the augmented ones with the teacher's aspects.
 
     A text that has one of the sentences whose fingerprints are `unseen` is left out. The labels are
     cached, so that a run which resumes does not ask the teacher again.
     """
     version = find_version(expand(settings.model))
     given = (record.text for name in settings.text for record in read_texts(expand(name)))
-    texts = list(dict.fromkeys([*given, *swapped(labelled, settings.augment)]))
+    texts = list(dict.fromkeys([*given, *named, *swapped(labelled, settings.augment)]))
     kept = _without(texts, unseen)
     if len(kept) < len(texts):
         logger.info("Left out %d texts with a validation or test sentence.", len(texts) - len(kept))

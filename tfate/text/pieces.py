@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 import tensorflow_text as tf_text
 
-from tfate.text.words import decode, encode, ranges
+from tfate.text.words import decode, encode, ranges, shared_table
 
 UNKNOWN_PIECE = "[UNK]"
 
@@ -35,7 +35,7 @@ class WordPieces:
 
 
 def _normalize(words: tf.Tensor, lowercase: bool) -> tf.Tensor:
-    changed, edges, replacements = map(tf.constant, _changes(lowercase))
+    changed, edges, replacements = _changes(lowercase)
     splits, codes = decode(words)
     found = tf.searchsorted(changed, codes)
     listed, own = tf.gather(changed, found) == codes, tf.size(replacements) + tf.range(splits[-1])
@@ -47,7 +47,7 @@ def _normalize(words: tf.Tensor, lowercase: bool) -> tf.Tensor:
 
 
 @functools.cache
-def _changes(lowercase: bool) -> tuple[np.ndarray, ...]:
+def _changes(lowercase: bool) -> tuple[tf.Tensor, ...]:
     """Return the code points that BERT rewrites, and the edges and codes of what they become."""
     changes = {0xFFFD: "", 0x110000: ""}  # The last keeps every search within the table.
     for code in range(0x30000):
@@ -62,4 +62,4 @@ def _changes(lowercase: bool) -> tuple[np.ndarray, ...]:
     codes = sorted(changes)
     edges = np.cumsum([0, *(len(changes[code]) for code in codes)])
     replacements = [ord(character) for code in codes for character in changes[code]]
-    return tuple(np.array(each, np.int32) for each in (codes, edges, replacements))
+    return tuple(shared_table(np.array(each, np.int32)) for each in (codes, edges, replacements))

@@ -145,9 +145,15 @@ def encode(codes: tf.Tensor, splits: tf.Tensor) -> tf.Tensor:
     )
 
 
+def shared_table(values: np.ndarray) -> tf.Tensor:
+    """Return a constant that an export stores once, however many of its signatures read it."""
+    with tf.init_scope():
+        return tf.constant(values)
+
+
 @functools.cache
-def _kinds() -> np.ndarray:
-    return np.array([ord(_kind(chr(code))) for code in range(_TABLE_SIZE)], np.uint8)
+def _kinds() -> tf.Tensor:
+    return shared_table(np.array([ord(_kind(chr(code))) for code in range(_TABLE_SIZE)], np.uint8))
 
 
 def _kind(character: str) -> str:

@@ -103,3 +103,5 @@ def test_spark_equals_the_local_model_although_a_worker_is_killed(cluster, train
         [(a.term, a.start, a.end) for a in aspects] for aspects in expected
     ]
     assert (null.aspects, null.aspects_error) == ([], None) and "100,001" in too_long.aspects_error
+    (row,) = with_aspects(spark.createDataFrame([["Great battery life."]], ["text"])).collect()
+    assert [(a.term, a.sentiment) for a in row.aspects] == [("battery life", "positive")]

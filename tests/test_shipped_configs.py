@@ -66,7 +66,7 @@ ENCODERS = ["minilm", "cl_minilm", "bert", "cl_bert", "best", "paper/bert", "pap
 
 
 def test_no_shipped_tagger_is_left_out():
-    assert {*SUMMARIES, *ENCODERS} == {
+    assert {*SUMMARIES, *ENCODERS, "ready"} == {
         name for name in shipped_configs() if not name.startswith(("parser/", "experiments/"))
     }
 

@@ -31,8 +31,11 @@ class Extractor:
         self._backend = backend
 
     @staticmethod
-    def load(path: str | Path) -> "Extractor":
-        """Load one version, or the newest in a model's folder. A URL gives a `Client`."""
+    def load(path: str | Path | None = None) -> "Extractor":
+        """Load one version, the newest in a model's folder, or by default the ready model.
+
+        A URL gives a `Client`.
+        """
         if is_url(path):
             return Client(str(path))
         version = find_version(path)

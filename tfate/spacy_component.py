@@ -18,14 +18,14 @@ class AspectComponent:
     A span grows to spaCy's tokens; the dict keeps the exact offsets.
     """
 
-    def __init__(self, model: str, spans_key: str) -> None:
+    def __init__(self, model: str | None, spans_key: str) -> None:
         self.model, self.spans_key = model, spans_key
 
     @cached_property
     def _extractor(self) -> Extractor:
         return Extractor.load(self.model)
 
-    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+    def __reduce__(self) -> tuple[type, tuple[str | None, str]]:
         return type(self), (self.model, self.spans_key)  # Each process loads its own model.
 
     def __call__(self, doc: Doc) -> Doc:
@@ -48,6 +48,8 @@ class AspectComponent:
                 yield doc
 
 
-@Language.factory("tfate", default_config={"spans_key": "aspects"}, assigns=["doc.spans"])
-def make_component(nlp: Language, name: str, model: str, spans_key: str) -> AspectComponent:
+@Language.factory(
+    "tfate", default_config={"model": None, "spans_key": "aspects"}, assigns=["doc.spans"]
+)
+def make_component(nlp: Language, name: str, model: str | None, spans_key: str) -> AspectComponent:
     return AspectComponent(model, spans_key)

@@ -11,7 +11,7 @@ from tfate.errors import DataError
 from tfate.extractor import Extractor
 from tfate.remote.address import is_url
 from tfate.spans import Record
-from tfate.versions import find_version
+from tfate.versions import READY, find_version
 
 __all__ = ["with_aspects"]
 
@@ -20,13 +20,14 @@ _FIELDS = {"term": "string", "start": "int32", "end": "int32", "confidence": "do
 _ARROW_TYPE = pyarrow.list_(pyarrow.struct([*_FIELDS.items(), ("sentiment", "string")]))
 
 
-def with_aspects(frame: Any, text_column: str = "text", *, model: str | Path) -> Any:
+def with_aspects(frame: Any, text_column: str = "text", *, model: str | Path | None = None) -> Any:
     """Return `frame` with the columns `aspects` and `aspects_error`.
 
     Args:
         frame: a `pyspark.sql.DataFrame`.
         text_column: a string column. A null has no aspects.
         model: a folder that every worker sees under the same path, or a served model's URL.
+            By default each worker uses the ready model of its own tfate.
     """
     from pyspark.sql import types
 
@@ -35,20 +36,27 @@ def with_aspects(frame: Any, text_column: str = "text", *, model: str | Path) ->
         raise DataError(f"{text_column!r} is not one of the frame's string columns, {strings}.")
     if taken := {"aspects", "aspects_error"} & set(map(str.lower, frame.columns)):
         raise DataError(f"The frame already has the column {min(taken)}. Rename it first.")
-    # One version for the whole job, even if a newer one is exported meanwhile.
-    location = str(model) if is_url(model) else str(find_version(model).resolve())
+    location = _pinned(model)
     added = frame.sparkSession.createDataFrame([], f"aspects {_SPARK_TYPE}, aspects_error string")
     schema = types.StructType([*frame.schema, *added.schema])
     return frame.mapInArrow(functools.partial(_annotate, location, text_column), schema)
 
 
+def _pinned(model: str | Path | None) -> str | None:
+    """Return one version for the whole job, even if a newer one is exported meanwhile."""
+    if is_url(model):
+        return str(model)
+    version = find_version(model)
+    return None if version.parent == READY else str(version.resolve())
+
+
 @functools.lru_cache(maxsize=1)
-def _load(model: str) -> Extractor:
+def _load(model: str | None) -> Extractor:
     """Return this process's copy of a model. Spark reuses a process from task to task."""
     return Extractor.load(model)
 
 
-def _annotate(model: str, column: str, batches: Iterator[Any]) -> Iterator[Any]:
+def _annotate(model: str | None, column: str, batches: Iterator[Any]) -> Iterator[Any]:
     for batch in batches:
         texts = batch.column(column).to_pylist()
         found = list(_load(model).annotate(Record(text or "") for text in texts))

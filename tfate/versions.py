@@ -11,16 +11,24 @@ from tfate.errors import ModelError
 FORMAT = 1
 METADATA_FILE = "assets.extra/tfate.json"
 STAGES_FILE = "assets.extra/stages.json"
+READY = Path(__file__).parent / "data" / "ready"
 _GRAPH_FILES = ("saved_model.pb", "variables/variables.index")
 
 
-def find_version(path: str | Path) -> Path:
-    """Return `path` if it is a version folder, or else the newest version in it."""
-    folder = Path(path).expanduser()
+def model_folder(path: str | Path | None) -> Path:
+    """Return the folder that `path` names. None is the ready model, and so is the name `ready`."""
+    if path is None or (str(path) == READY.name and not Path(path).is_dir()):
+        return READY
+    return Path(path).expanduser()
+
+
+def find_version(path: str | Path | None) -> Path:
+    """Return a model's folder if it is a version, or else the newest version in it."""
+    folder = model_folder(path)
     if not folder.is_dir():
         raise ModelError(
-            f"{path}: no such model folder. Give the folder that training wrote, or train one: "
-            "tfate train --config cl_lstm"
+            f"{path or folder}: no such model folder. Give the folder that training wrote, or "
+            "train one: tfate train --config cl_lstm"
         )
     found = [folder] if (folder / "saved_model.pb").exists() else versions(folder)
     if not found:

@@ -14,7 +14,7 @@ from tfate.extractor import Extractor, rate_gold
 from tfate.files import expand
 from tfate.scoring import score
 from tfate.spans import Record
-from tfate.versions import can_batch, find_version, read_metadata, stored_bytes
+from tfate.versions import READY, can_batch, find_version, read_metadata, stored_bytes
 
 if TYPE_CHECKING:
     from exporters.session import Session
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     version = find_version(args.model)
-    if args.out is None and not version.name.isdecimal():
+    if args.out is None and (version.parent == READY or not version.name.isdecimal()):
         raise ConfigError("Give --out, the folder to write the new version in.")
     out, metadata = options.versions_folder(args.out or version.parent), read_metadata(version)
     name, gold = _gold(args, parse_settings(Config, metadata["config"]))

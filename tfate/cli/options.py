@@ -11,12 +11,11 @@ from tfate.remote.address import is_url
 
 def add_model(parser: argparse.ArgumentParser, served: bool = False) -> None:
     """Add `--model`, and if it may be `served`, the `--timeout` that `load_model` reads."""
-    kinds = "a trained model's folder (for its newest version), or one version in it"
+    other = "one version, or a served model's URL" if served else "or one version"
     parser.add_argument(
         "--model",
-        required=True,
         metavar="DIR|URL" if served else "DIR",
-        help=f"{kinds}, or a served model's URL" if served else kinds,
+        help=f"a trained model's folder, {other} (default: the ready model)",
     )
     if served:
         parser.add_argument(

@@ -10,7 +10,7 @@ from tfate.cli import options
 from tfate.datasets import BUNDLED
 from tfate.errors import ConfigError, ModelError
 from tfate.runtime import load_tensorflow
-from tfate.versions import can_batch, find_version
+from tfate.versions import can_batch, find_version, model_folder
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
     version = find_version(args.model).resolve()
     if not version.name.isdecimal():
         raise ModelError(f"A server reads versions by number. Move {version} to a folder NAME/1.")
-    pinned = Path(args.model).expanduser().resolve() == version
+    pinned = model_folder(args.model).resolve() == version
     launch = engines.Launch(
         name=model_name(Path(args.name) if args.name else version.parent),
         base=version.parent,

@@ -20,7 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     recipe = parser.add_mutually_exclusive_group(required=True)
     recipe.add_argument("--config", help="a YAML file, or a shipped config such as cl_lstm")
     recipe.add_argument(
-        "--from", dest="start", metavar="DIR", help="fine-tune a trained model, under its config"
+        "--from",
+        dest="start",
+        metavar="DIR",
+        help="fine-tune a trained model, or `ready` for the ready one, under its config",
     )
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--data", choices=datasets.NAMES, help="a named set (default: sample)")

@@ -1,0 +1,25 @@
+# The ready model's student. tfate/data/ready/README.md has the commands that make it.
+data:
+  name: sample
+  also: [lap14, res14]
+encoder:
+  name: sentence-transformers/all-MiniLM-L6-v2
+  layers: 5
+teacher:
+  model: saved_models/teacher
+  sets: [mams, res16]
+  augment: 2
+model:
+  tagger: linear
+  head: crf
+  sentiment: true
+  input_dropout: 0.1
+training:
+  epochs: 4
+  first_stage_epochs: 2
+  batch_size: 16
+  learning_rate: 1.5e-4
+  warmup: 0.1
+  weight_decay: 0.01
+  clip_norm: 1.0
+  select: last

@@ -45,10 +45,10 @@ class Progress:
         if (folder / CHECKPOINT).exists():
             with np.load(folder / CHECKPOINT) as stored:
                 self.history = json.loads(str(stored["history"]))
-                arrays = [stored[f"arr_{index}"] for index in range(len(stored) - 1)]
-            for variable, array in zip(state, arrays, strict=False):
-                variable.assign(array)
-            self._kept = arrays[len(state) :]
+                arrays = (stored[f"arr_{index}"] for index in range(len(stored) - 1))
+                for variable in state:
+                    variable.assign(next(arrays))
+                self._kept = list(arrays)
 
     @property
     def finished(self) -> bool:
@@ -65,9 +65,9 @@ class Progress:
         """Record an epoch, so that a run killed from now on resumes after it."""
         self.history.append(row)
         self._keep()
-        arrays = [variable.numpy() for variable in self._state] + self._kept
         with atomic(self._folder / CHECKPOINT) as draft:
-            np.savez(draft, *arrays, history=json.dumps(self.history))
+            # NumPy copies one variable at a time. All at once, BERT's would take a gigabyte.
+            np.savez(draft, *self._state, *self._kept, history=json.dumps(self.history))
         with atomic(self._folder / "history.csv") as draft, draft.open("w", newline="") as stream:
             writer = csv.DictWriter(stream, row)
             writer.writeheader()

@@ -1,5 +1,7 @@
 """A linear-chain conditional random field over BIO tags."""
 
+from collections.abc import Callable
+
 import keras
 import numpy as np
 from keras import ops
@@ -74,13 +76,18 @@ def _trace_back(best: Tensor, moves: Tensor, mask: Tensor) -> Tensor:
     sources = ops.argmax(best[:, :, :, None] + moves, axis=2)
     sources = ops.where(following(mask)[:, :, None], sources, ops.arange(len(TAGS)))
 
-    def step(tag: Tensor, source: Tensor) -> tuple[Tensor, Tensor]:
-        tag = pick(source, tag)
-        return tag, tag
+    def compose(later: Tensor, earlier: Tensor) -> Tensor:
+        return _chosen(earlier, later)
 
-    last = ops.argmax(best[:, -1], axis=-1)
-    _, tags = ops.scan(step, last, ops.transpose(sources, (1, 0, 2)), reverse=True)
-    return ops.where(mask, ops.transpose(tags), OUTSIDE)
+    # Each word's best tag, given the tag after the last word.
+    given = ops.flip(_prefixes(compose, ops.transpose(ops.flip(sources, 1), (2, 0, 1))), 2)
+    return ops.where(mask, _chosen(given, ops.argmax(best[:, -1:], axis=-1)), OUTSIDE)
+
+
+def _chosen(values: Tensor, tags: Tensor) -> Tensor:
+    """Return, of `values` `[3, ...]`, the entries for these `tags`."""
+    outside, begin, inside = ops.unstack(values, num=len(TAGS))
+    return ops.where(tags == OUTSIDE, outside, ops.where(tags == BEGIN, begin, inside))
 
 
 def _marginals(
@@ -139,8 +146,31 @@ def _sweep(scores: Tensor, moves: Tensor, links: Tensor, softness: Tensor = 1.0)
         links[:, :, None, None], ops.expand_dims(moves, -3), stay
     )
 
-    def step(arriving: Tensor, matrix: Tensor) -> tuple[Tensor, Tensor]:
-        return _log_sum(ops.expand_dims(arriving, 2) + matrix, 1, softness), arriving
+    def multiply(earlier: Tensor, later: Tensor) -> Tensor:
+        by_middle = ops.expand_dims(ops.transpose(earlier, (1, 0, 2, 3)), 2)
+        return _log_sum(by_middle + ops.expand_dims(later, 1), 0, softness)
 
-    _, arrivals = ops.scan(step, ops.zeros_like(scores[:, 0]), ops.transpose(steps, (1, 0, 2, 3)))
-    return ops.transpose(arrivals, (1, 0, 2))
+    products = _prefixes(multiply, ops.transpose(steps, (2, 3, 0, 1)))
+    leaving = ops.transpose(_log_sum(products, 0, softness), (1, 2, 0))
+    return ops.pad(leaving, [(0, 0), (1, 0), (0, 0)])[:, :-1]
+
+
+def _prefixes(combine: Callable[[Tensor, Tensor], Tensor], values: Tensor) -> Tensor:
+    """Return the running combination of `values` along their last axis, of T steps.
+
+    `combine` must be associative. Each round doubles the reach, so there are log2(T) rounds, where
+    a plain scan has T. The cost of a round is mostly that of starting its ops, on a GPU above all.
+    """
+    steps = ops.shape(values)[-1]
+    if isinstance(steps, int):
+        rounds = max(steps - 1, 1).bit_length()
+    else:
+        rounds = 1 + ops.sum(ops.cast(2 ** np.arange(1, 30, dtype=np.int32) < steps, "int32"))
+    places = ops.arange(steps)
+
+    def double(_: Tensor, state: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
+        reach, found = state
+        joined = combine(ops.roll(found, reach, axis=-1), found)
+        return 2 * reach, ops.where(places >= reach, joined, found)
+
+    return ops.fori_loop(0, rounds, double, (ops.convert_to_tensor(1, "int32"), values))[1]

@@ -81,6 +81,7 @@ class DataSettings(Settings):
     join: Count = 1
     terms: dict[str, Annotated[str | list[str], AfterValidator(_text_or_sets)]] = {}
     languages: list[Annotated[str, Field(pattern=r"^[a-z]{2}$")]] = []
+    unmarked: Annotated[float, Field(gt=0, lt=1)] = 0.8
 
     def files(self) -> dict[str, str]:
         """Return the splits that are given as files."""

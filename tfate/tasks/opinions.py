@@ -28,6 +28,8 @@ _UNLINKED = -2
 _NEUTRAL = SENTIMENTS.index("neutral")
 _THRESHOLD, _LOWEST_THRESHOLD, _RUNNER_UP_THRESHOLD = 0.5, 0.3, 0.9
 _TINY = 1e-6
+_UNMARKED = 0.8
+"""The chance that an opinion is unmarked in a set that has no implicit judgements."""
 
 
 class Opinions(Task):
@@ -63,7 +65,7 @@ class Opinions(Task):
         # Beside sets that mark implicit judgements, one that does not is no evidence against them.
         lacking = [record.implicit is None for record in alignment.records]
         if not all(lacking):
-            tags.doubt_unmarked(alignment.by_word(lacking) & known)
+            tags.doubt_unmarked(alignment.by_word(lacking) & known, _UNMARKED)
         return {
             **tags.targets("opinion_tags", "opinion_tag_costs"),
             "opinion_sentiments": _own_sentiments(alignment, placed),

@@ -14,9 +14,6 @@ from tfate.tasks.base import Features
 from tfate.text.words import positions
 
 _HEADS = {"crf": CRF, "softmax": SoftmaxHead}
-_UNMARKED = 0.8
-"""The chance that a true span is unmarked, where labels are incomplete. At 1, nothing in such a
-text would speak against tagging every word."""
 
 
 def tag(kind: str, name: str, scores: Tensor, features: Features) -> dict[str, Tensor]:
@@ -78,10 +75,14 @@ class PartialTags:
         """Allow every tag at the words that are flagged."""
         self._costs[words] = 0
 
-    def doubt_unmarked(self, words: np.ndarray) -> None:
-        """Allow further spans among the flagged words. The marked spans keep their edges."""
+    def doubt_unmarked(self, words: np.ndarray, chance: float) -> None:
+        """Allow further spans among the flagged words. The marked spans keep their edges.
+
+        `chance` is how likely a true span is to be unmarked there. At 1, nothing in such a text
+        would speak against tagging every word.
+        """
         unmarked = words & (self.tags == OUTSIDE)
-        self._costs[unmarked, BEGIN] = math.log(_UNMARKED)
+        self._costs[unmarked, BEGIN] = math.log(chance)
         self._costs[unmarked & (np.roll(self.tags, 1) == OUTSIDE), INSIDE] = 0
 
     def targets(self, tags: str, costs: str) -> dict[str, np.ndarray]:

@@ -30,7 +30,8 @@ class Terms(Task):
         tags = PartialTags(alignment.size, [(each.first, each.end) for each in alignment.aspects])
         gaps = [gap_of(record) for record in alignment.records]
         tags.leave_open(alignment.by_word([gap == "all" for gap in gaps]))
-        tags.doubt_unmarked(alignment.by_word([gap == "unjudged_missing" for gap in gaps]))
+        incomplete = alignment.by_word([gap == "unjudged_missing" for gap in gaps])
+        tags.doubt_unmarked(incomplete, self.config.data.unmarked)
         unjudged = np.zeros(alignment.size, bool)
         for aspect, record, first, end in alignment.aspects:
             unjudged[first:end] = gaps[record] == "unjudged_marked" and not is_judged(aspect)

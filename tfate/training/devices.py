@@ -33,7 +33,7 @@ def choose_strategy(settings: TrainingSettings) -> tf.distribute.Strategy:
     mirrored, gpus = settings.strategy == "mirrored", tf.config.list_logical_devices("GPU")
     on_gpu = bool(gpus) and settings.device != "cpu"
     if on_gpu:
-        logger.info("Training on %s.", _gpu_names(len(gpus) if mirrored else 1))
+        logger.info("Training on %s.", device_name(settings))
     elif settings.device == "cpu":
         logger.info("Training on the CPU, as training.device asks.")
     elif reason := _why_no_gpu():
@@ -47,6 +47,14 @@ def choose_strategy(settings: TrainingSettings) -> tf.distribute.Strategy:
     if gpus and not on_gpu:
         return tf.distribute.OneDeviceStrategy(_CPU)
     return tf.distribute.get_strategy()
+
+
+def device_name(settings: TrainingSettings) -> str:
+    """Return "the CPU", or the GPUs that train, with their models."""
+    gpus = tf.config.list_logical_devices("GPU")
+    if not gpus or settings.device == "cpu":
+        return "the CPU"
+    return _gpu_names(len(gpus) if settings.strategy == "mirrored" else 1)
 
 
 @contextmanager

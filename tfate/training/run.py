@@ -21,7 +21,13 @@ from tfate.scoring.calibration import outcomes
 from tfate.storage.weights import weight_name
 from tfate.text.tensors import WITH_CONSTITUENTS, constituent_inputs, text_inputs
 from tfate.training.assembly import assemble
-from tfate.training.devices import building, choose_strategy, on_device, restoring_settings
+from tfate.training.devices import (
+    building,
+    choose_strategy,
+    device_name,
+    on_device,
+    restoring_settings,
+)
 from tfate.training.examples import Examples
 from tfate.training.fit import Metric, fit
 from tfate.training.objective import task_losses
@@ -75,6 +81,7 @@ def _train(plan: Plan, out: Path, validation_only: bool) -> Outcome:
             "unreachable_spans": {split: each.faults for split, each in examples.items()},
         },
         "validation_only": validation_only,
+        "device": device_name(plan.config.training),
         **(pipeline.prototypes.generator.measures() if pipeline.prototypes else {}),
         **provenance(plan),
     }

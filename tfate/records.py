@@ -135,10 +135,9 @@ def to_dict(value: Aspect | Opinion, *, keep_none: bool = False) -> dict[str, An
 def from_dict(kind: type[Value], values: Mapping[str, Any]) -> Value:
     """Return the `Aspect` or `Opinion` that `to_dict` was given. Nothing is checked."""
     own = dict(values)
-    for name, item, many, _ in fields_of(typing.cast(type, kind)):
-        if many and own.get(name) is not None:
-            nested = dataclasses.is_dataclass(item)
-            own[name] = tuple(from_dict(item, each) if nested else each for each in own[name])
+    for name, item in _nested(typing.cast(type, kind)):
+        if own.get(name) is not None:
+            own[name] = tuple(from_dict(item, each) if item else each for each in own[name])
     return kind(**with_null_topic(own))
 
 
@@ -177,11 +176,24 @@ def _written(kind: type) -> tuple[dataclasses.Field[Any], ...]:
     return tuple(each for each in dataclasses.fields(kind) if each.metadata != _UNWRITTEN)
 
 
+@functools.cache
+def _nested(kind: type) -> tuple[tuple[str, type | None], ...]:
+    """Return the fields that are tuples, each with the class of its items if they are spans."""
+    many = (each for each in fields_of(kind) if each.many)
+    return tuple((f.name, f.type if dataclasses.is_dataclass(f.type) else None) for f in many)
+
+
+@functools.cache
+def _always_set(kind: type) -> tuple[tuple[str, bool], ...]:
+    return tuple((each.name, each.metadata != _OPTIONAL) for each in _written(kind))
+
+
 def _set_fields(value: Any) -> dict[str, Any]:
+    kind: type = type(value)
     values = {
-        each.name: getattr(value, each.name)
-        for each in _written(typing.cast(type, type(value)))
-        if each.metadata != _OPTIONAL or getattr(value, each.name) is not None
+        name: each
+        for name, always in _always_set(kind)
+        if (each := getattr(value, name)) is not None or always
     }
     if getattr(value, "fits_no_topic", False):
         values.setdefault("topic", None)

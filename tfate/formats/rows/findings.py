@@ -42,6 +42,7 @@ SHARED = [
     if field.name not in ("text", "start", "end") and field.name in {*FIXED, *OPTIONAL}
 ]
 """The fields of an implicit judgement that have the same column as an aspect's."""
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Layout:
@@ -117,7 +118,7 @@ def table_rows(records: Sequence[Record]) -> tuple[list[str], list[Row]]:
 
 def as_text(value: Any) -> str:
     """Return a cell of a column of text, which holds any other value as JSON."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else _to_json(value)
 
 
 def _is_wide(value: Any) -> bool:

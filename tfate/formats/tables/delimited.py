@@ -1,6 +1,7 @@
 """CSV and TSV, whatever their separator."""
 
 import csv
+import math
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -134,7 +135,11 @@ def write(records: Iterable[Record], stream: TextIO, separator: str = ",") -> No
 
 def guarded(value: Any) -> str:
     """Return a cell that a spreadsheet shows and never evaluates."""
-    text = "" if value is None else findings.as_text(value)
+    if value is None:
+        return ""
+    if type(value) is int or (type(value) is float and math.isfinite(value)):
+        return repr(value)  # This is its JSON, for a tenth of the time.
+    text = findings.as_text(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 

@@ -94,8 +94,8 @@ def stub(request):
 
 
 def test_large_inputs_are_split_and_keep_their_order(stub):
-    lengths = [number % 7 for number in range(150)]
-    found = Client(stub.url).extract("x" * length for length in lengths)
+    lengths = [3 + number % 7 for number in range(150)]
+    found = Client(stub.url).extract(f"{n:x>{size}}" for n, size in enumerate(lengths))
     assert list(map(len, found)) == lengths and max(stub.sizes) == 64
 
 

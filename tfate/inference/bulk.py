@@ -4,6 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing
 from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
@@ -13,7 +14,7 @@ from tqdm import tqdm
 
 from tfate.errors import DataError, option
 from tfate.formats import ReadOptions, read_rows, read_texts, write_records
-from tfate.inference.extractor import Extractor, open_model
+from tfate.inference.extractor import Extractor, annotate_ahead, open_model
 from tfate.inference.inputs import as_records, frame_rows, is_pandas
 from tfate.inference.jobs import run_job
 from tfate.inference.remote.address import is_url
@@ -74,22 +75,22 @@ def extract_file(
     """
     records, total = read_ahead(path, options)
     extractor = open_model(model, timeout)
+    is_file, running = _is_file(path), ExitStack()
 
     def annotate(left: Iterable[Record], done: int = 0) -> Iterator[Record]:
-        return _showing_progress(extractor.annotate(left), done, total)
+        if not is_file:  # Waiting for a pipe's next batch would hold back the one that is done.
+            return _showing_progress(extractor.annotate(left), done, total)
+        found = running.enter_context(closing(annotate_ahead(extractor, left)))
+        return _showing_progress(found, done, total)
 
     def write(found: Iterable[Record]) -> None:
         write_records(noting_errors(found), output, format)
 
-    if (
-        _is_file(path)
-        and output
-        and str(output) != "-"
-        and (output.is_file() or not output.exists())
-    ):
-        run_job(records, annotate, write, output, _identity(Path(path), model, options))
-    else:
-        write(annotate(records))
+    with running:
+        if is_file and output and str(output) != "-" and (output.is_file() or not output.exists()):
+            run_job(records, annotate, write, output, _identity(Path(path), model, options))
+        else:
+            write(annotate(records))
 
 
 def annotate_with_progress(

@@ -1,15 +1,17 @@
 """Finding aspect terms with a trained model, here or on a server."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from tfate.errors import DataError, ModelError
+from tfate.inference.batching import Batch, batches, model_text
 from tfate.inference.inputs import as_records
+from tfate.inference.overlap import one_ahead
 from tfate.inference.remote.address import Address, is_url
-from tfate.records import MAX_TEXT_LENGTH, Aspect, Record
+from tfate.records import Aspect, Record
 from tfate.runtime import load_tensorflow
 from tfate.storage.versions import find_version, stored_languages
 from tfate.text.languages import LanguageCheck
@@ -95,6 +97,8 @@ class Extractor:
     def annotate(self, records: Iterable[Record | str]) -> Iterator[Record]:
         """Yield a record for each one given, with what the model finds, as the input is read.
 
+        A text that repeats a recent one is not run again.
+
         Args:
             records: records or texts. A record's own aspects are replaced, and its other fields
                 are kept.
@@ -111,16 +115,8 @@ class Extractor:
             >>> next(records).aspects[0].term
             'battery life'
         """
-        from tfate.inference.outputs import with_findings
-        from tfate.text.tensors import text_inputs
-
-        for batch in self._batches(as_records(records)):
-            errors = list(map(_error, batch))
-            texts = ["" if error else r.text for r, error in zip(batch, errors, strict=True)]
-            self._language_check.feed(texts)
-            found = with_findings(batch, self._backend.run(text_inputs(texts)))
-            for record, error in zip(found, errors, strict=True):
-                yield replace(record, error=error)
+        for batch in self._new_batches(records):
+            yield from _answered(batch, self._run(batch))
 
     @cached_property
     def fields(self) -> frozenset[str]:
@@ -145,6 +141,16 @@ class Extractor:
             for batch in self._batches(records)
             for record in with_ratings(batch, session.run(span_inputs(batch), RATE_SPANS))
         ]
+
+    def _new_batches(self, records: Iterable[Record | str]) -> Iterator[Batch]:
+        for batch in batches(as_records(records), self._BATCH_TEXTS, self._BATCH_CHARACTERS):
+            self._language_check.feed(map(model_text, batch.records))
+            yield batch
+
+    def _run(self, batch: Batch) -> Mapping[str, "np.ndarray"]:
+        from tfate.text.tensors import text_inputs
+
+        return self._backend.run(text_inputs(list(batch.new))) if batch.new else {}
 
     def _batches(self, records: Iterable[Record]) -> Iterator[Sequence[Record]]:
         batch: list[Record] = []
@@ -192,7 +198,23 @@ def open_model(model: str | Path | Extractor | None, timeout: float = TIMEOUT) -
     return Client(str(model), timeout=timeout) if is_url(model) else Extractor.load(model)
 
 
-def _error(record: Record) -> str | None:
-    if record.error or len(record.text) <= MAX_TEXT_LENGTH:
-        return record.error
-    return f"the text has {len(record.text):,} characters; split it at {MAX_TEXT_LENGTH:,} or less."
+def annotate_ahead(
+    extractor: Extractor, records: Iterable[Record]
+) -> Generator[Record, None, None]:
+    """Yield what `annotate` does, while a thread runs the model on the next batch.
+
+    This is for input that never keeps its reader waiting. Close the generator to end the thread.
+    """
+    # Only a local model is sure to return soon. A request in a thread would not heed Ctrl-C.
+    if type(extractor) is not Extractor:
+        yield from extractor.annotate(records)
+        return
+    with closing(one_ahead(extractor._run, extractor._new_batches(records))) as results:
+        for batch, outputs in results:
+            yield from _answered(batch, outputs)
+
+
+def _answered(batch: Batch, outputs: Mapping[str, "np.ndarray"]) -> Iterator[Record]:
+    from tfate.inference.outputs import with_findings
+
+    return batch.answered(with_findings(list(map(Record, batch.new)), outputs))

@@ -12,7 +12,7 @@ import filelock
 from tfate.errors import ConfigError
 from tfate.formats.spool import from_line, to_line
 from tfate.records import Record
-from tfate.storage.files import digest
+from tfate.storage.files import digest, drafts
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ def run_job(
     output: Path,
     identity: Any,
 ) -> None:
-    """Annotate into a hidden journal beside `output`, then `write` the whole, and tidy up.
+    """`write` records as they are annotated, keeping them in a hidden journal beside `output`.
 
     A journal is taken up again by a job with the same JSON `identity`, and replaced by any other.
     """
@@ -42,19 +42,27 @@ def run_job(
                 if stale != journal:
                     logger.info("The input or the model has changed, so the job starts afresh.")
                     stale.unlink()
+            for draft in drafts(output.resolve()):  # A killed writer could not remove its own.
+                draft.unlink()
             journal.touch(0o600)  # The output may be private.
             with journal.open("ab+") as stream:
                 done = _finished(stream)
                 if done:
                     logger.info("Resuming after %d records.", done)
-                for record in annotate(islice(records, done, None), done):
-                    stream.write(to_line(record))
-                stream.seek(0)
-                write(map(from_line, stream))
+                write(_journalled(stream, annotate(islice(records, done, None), done)))
             journal.unlink()
     except filelock.Timeout as error:
         raise ConfigError(f"Another job is writing {output}. Wait, or write elsewhere.") from error
     lock.unlink(missing_ok=True)
+
+
+def _journalled(stream: IO[bytes], records: Iterable[Record]) -> Iterator[Record]:
+    """Yield the records of a journal, and then the new ones, adding each to it."""
+    stream.seek(0)
+    yield from map(from_line, stream)
+    for record in records:
+        stream.write(to_line(record))
+        yield record
 
 
 def _finished(stream: IO[bytes]) -> int:

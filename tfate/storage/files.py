@@ -1,5 +1,6 @@
 """Files that appear whole or not at all, and the user's cache folder."""
 
+import glob
 import hashlib
 import json
 import os
@@ -34,6 +35,12 @@ def atomic(path: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+def drafts(path: Path) -> list[Path]:
+    """Return the unfinished files that `atomic` has beside `path`."""
+    found = path.parent.glob(f".{'[0-9a-f]' * 8}.{glob.escape(path.name)}")
+    return [each for each in found if each.is_file()]
 
 
 def copy_permissions(old: Path, new: Path) -> None:

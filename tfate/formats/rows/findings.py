@@ -8,9 +8,11 @@ never taken for one of these, whatever its name.
 import json
 import logging
 import math
+import tempfile
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from tfate.records import Aspect, Opinion, Record, fields_of, to_dict
 
@@ -45,6 +47,16 @@ SHARED = [
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
+class Noted(NamedTuple):
+    """What a table needs of a record, as JSON values."""
+
+    text: str
+    id: str | int | None
+    error: str | None
+    extra: Row
+    findings: list[Row]
+
+
 class Layout:
     """The columns that some records need. Each record is `note`d before any row is made."""
 
@@ -54,17 +66,26 @@ class Layout:
         self._optional: set[str] = set()
         self._types: defaultdict[str, set[type]] = defaultdict(set)
 
-    def note(self, record: Record) -> Record:
+    def note(self, record: Record) -> Noted:
         if self._first is None or (self._first.error is not None and record.error is None):
             self._first = record
-        for finding in _findings(record):
+        found = _findings(record)
+        for finding in found:
             self.row_count += 1
             self._optional.update(finding)
         carried = {name: record.extra.get(name) for name in self._first.extra}
         for name, value in (carried | {"id": record.id}).items():
             if value is not None:
                 self._types[name].add(str if _is_wide(value) else type(value))
-        return record
+        return Noted(record.text, record.id, record.error, dict(record.extra), found)
+
+    @contextmanager
+    def spooled(self, records: Iterable[Record]) -> Iterator[Iterator[Noted]]:
+        """Note all the records at once, and then give them for `rows`, without holding them."""
+        with tempfile.TemporaryFile() as file:
+            file.writelines(f"{json.dumps(self.note(each))}\n".encode() for each in records)
+            file.seek(0)
+            yield (Noted(*json.loads(line)) for line in file)
 
     @property
     def columns(self) -> dict[str, type]:
@@ -73,7 +94,7 @@ class Layout:
         carried = {name: self._type_of(name) for name in self._carried()}
         return FIXED | {"id": self._type_of("id")} | carried | {OVERFLOW: str} | optional
 
-    def rows(self, records: Iterable[Record], limit: float = MAX_REPEATED) -> Iterator[Row]:
+    def rows(self, records: Iterable[Noted], limit: float = MAX_REPEATED) -> Iterator[Row]:
         """Yield a row for each finding, and one for each record that has none."""
         empty, carried, shortened = dict.fromkeys(self.columns), self._carried(), 0
         for number, record in enumerate(records, 1):
@@ -84,7 +105,7 @@ class Layout:
                 **{name: record.extra.get(name) for name in carried},
                 OVERFLOW: {n: v for n, v in record.extra.items() if n not in carried} or None,
             }
-            first, *others = _findings(record)
+            first, *others = record.findings
             yield empty | key | shared | first
             if others and len(others) * len(str(shared)) > limit:
                 shared, shortened = {}, shortened + 1
@@ -111,9 +132,8 @@ class Layout:
 def table_rows(records: Sequence[Record]) -> tuple[list[str], list[Row]]:
     """Return the columns and the rows of the table that the writers write. Empty cells are None."""
     layout = Layout()
-    for record in records:
-        layout.note(record)
-    return list(layout.columns), list(layout.rows(records, math.inf))
+    noted = list(map(layout.note, records))
+    return list(layout.columns), list(layout.rows(noted, math.inf))
 
 
 def as_text(value: Any) -> str:

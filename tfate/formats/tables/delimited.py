@@ -11,7 +11,6 @@ from typing import Any, TextIO
 from tfate.formats.labels import Entry
 from tfate.formats.rows import findings
 from tfate.formats.source import MAX_COLUMNS, MAX_RECORD, SAMPLE, Source, look_ahead
-from tfate.formats.spool import spooled
 from tfate.formats.tables import header
 from tfate.formats.tables.header import Row
 from tfate.records import Record
@@ -127,7 +126,7 @@ def _are_rows(lines: Sequence[Line], separator: str, width: int) -> bool:
 def write(records: Iterable[Record], stream: TextIO, separator: str = ",") -> None:
     """Write a row for each finding."""
     layout = findings.Layout()
-    with spooled(map(layout.note, records)) as again:
+    with layout.spooled(records) as again:
         writer = csv.writer(stream, delimiter=separator)
         writer.writerow(map(guarded, layout.columns))
         writer.writerows(map(guarded, row.values()) for row in layout.rows(again))

@@ -8,7 +8,6 @@ from typing import IO, Any
 
 from tfate.errors import DataError
 from tfate.formats.rows import findings
-from tfate.formats.spool import spooled
 from tfate.formats.tables.excel import CONTINUED, MAX_ROWS
 from tfate.records import Record
 
@@ -28,7 +27,7 @@ def write(records: Iterable[Record], stream: IO[bytes]) -> None:
     from openpyxl.utils import get_column_letter
 
     layout = findings.Layout()
-    with spooled(map(layout.note, records)) as again:
+    with layout.spooled(records) as again:
         _check_rows(layout.row_count)
         book = openpyxl.Workbook(write_only=True)
         sheet = book.create_sheet("aspects")

@@ -7,7 +7,6 @@ from tfate.errors import DataError
 from tfate.formats.labels import Entry
 from tfate.formats.rows import entries, findings
 from tfate.formats.source import MAX_RECORD, Source
-from tfate.formats.spool import spooled
 from tfate.records import Record
 
 _GROUP_ROWS, _GROUP_SIZE = 8192, 4_000_000
@@ -41,7 +40,7 @@ def write(records: Iterable[Record], stream: IO[bytes]) -> None:
 
     types = {int: "int64", float: "float64", bool: "bool", str: "string"}
     layout = findings.Layout()
-    with spooled(map(layout.note, records)) as again:
+    with layout.spooled(records) as again:
         columns = layout.columns
         schema = pyarrow.schema([(name, types[kind]) for name, kind in columns.items()])
         with pyarrow.parquet.ParquetWriter(stream, schema) as writer:

@@ -3,6 +3,7 @@ PYTHON ?= python3
 ADDONS_PYTHON ?= python3.11
 
 MODELS ?= saved_models/cl_lstm
+PARTS ?= speed start job
 
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
@@ -61,9 +62,10 @@ test-serving-version: .venv/.base .venv-serving/.installed
 		.venv-serving/bin/python tests/serving_version/replay.py $$model .venv-serving/expected.jsonl; \
 	done
 
-# Time the exports in MODELS beside transformers and ONNX Runtime.
-benchmark: .venv/.base .venv-peers/.installed
-	$(BIN)/python -m benchmarks.speed --peers .venv-peers/bin/python $(MODELS)
+# Time MODELS, which are folders or the names ready and semeval. The PARTS are their speed beside
+# transformers and ONNX Runtime, their cold start, and a whole job on a CSV file.
+benchmark: .venv/.base $(if $(filter speed,$(PARTS)),.venv-peers/.installed)
+	$(BIN)/python -m benchmarks.speed $(PARTS:%=--part %) --peers .venv-peers/bin/python $(MODELS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

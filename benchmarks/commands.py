@@ -18,6 +18,18 @@ class Cost(NamedTuple):
 
 
 def measure(*arguments: object, cap: int | None = None) -> Cost:
+    """Return what `measure_command` does, for tfate with these arguments."""
+    return measure_command([sys.executable, "-m", "tfate", *map(str, arguments)], cap)
+
+
+def succeeded(cost: Cost) -> Cost:
+    """Return a cost, or end the benchmark with the log of a command that failed."""
+    if cost.status:
+        raise SystemExit(f"A command ended with status {cost.status}:\n{cost.log}")
+    return cost
+
+
+def measure_command(command: list[str], cap: int | None = None) -> Cost:
     """Return a whole command's times and peak resident memory.
 
     With a `cap` on its data, in bytes, it is also stopped after 15 seconds of CPU.
@@ -28,7 +40,6 @@ def measure(*arguments: object, cap: int | None = None) -> Cost:
             resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
             resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
 
-    command = [sys.executable, "-m", "tfate", *map(str, arguments)]
     with tempfile.TemporaryFile("w+") as log:
         began = time.monotonic()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log, preexec_fn=limit)

@@ -12,19 +12,24 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from tfate.datasets import read_named
 
 
+def distinct_texts(count: int) -> Iterator[str]:
+    texts = itertools.cycle(record.text for record in read_named("sample", "train"))
+    return (f"{next(texts)} #{number}" for number in range(count))
+
+
 def measure(model: str, rows: int, folder: Path) -> tuple[float, float]:
     """Return the whole command's seconds, and its peak resident memory in GiB."""
     source, output = folder / "reviews.csv", folder / "aspects.jsonl"
-    texts = itertools.cycle(record.text for record in read_named("sample", "train"))
     with source.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream)
         writer.writerow(["id", "review"])
-        writer.writerows((number, f"{next(texts)} #{number}") for number in range(rows))
+        writer.writerows(enumerate(distinct_texts(rows)))
     flags = [f"--model={model}", f"--input={source}", f"--output={output}"]
     began = time.monotonic()
     process = subprocess.Popen([sys.executable, "-m", "tfate", "extract", *flags])

@@ -1,7 +1,11 @@
-"""Raw text to spans: tfate's exports beside `transformers` and ONNX Runtime, in one run.
+"""How fast tfate's models are, in three parts that can be run alone.
 
-    make benchmark MODELS="saved_models/minilm saved_models/cl_lstm"
+    make benchmark MODELS="ready semeval saved_models/minilm"
+    make benchmark MODELS=ready PARTS="start job"
 
-Each contestant is a process that stays loaded. They take turns, round after round, so that a
-machine's slow minutes fall on all alike.
+- `speed`: from raw text to spans, beside `transformers` and ONNX Runtime.
+- `start`: a fresh `tfate extract`, beside importing TensorFlow.
+- `job`: from one CSV file to another, beside `Extractor.extract`.
+
+What is compared takes turns, round after round, so that a machine's slow minutes fall on all alike.
 """

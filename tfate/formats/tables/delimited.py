@@ -1,6 +1,7 @@
 """CSV and TSV, whatever their separator."""
 
 import csv
+import math
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +11,6 @@ from typing import Any, TextIO
 from tfate.formats.labels import Entry
 from tfate.formats.rows import findings
 from tfate.formats.source import MAX_COLUMNS, MAX_RECORD, SAMPLE, Source, look_ahead
-from tfate.formats.spool import spooled
 from tfate.formats.tables import header
 from tfate.formats.tables.header import Row
 from tfate.records import Record
@@ -126,7 +126,7 @@ def _are_rows(lines: Sequence[Line], separator: str, width: int) -> bool:
 def write(records: Iterable[Record], stream: TextIO, separator: str = ",") -> None:
     """Write a row for each finding."""
     layout = findings.Layout()
-    with spooled(map(layout.note, records)) as again:
+    with layout.spooled(records) as again:
         writer = csv.writer(stream, delimiter=separator)
         writer.writerow(map(guarded, layout.columns))
         writer.writerows(map(guarded, row.values()) for row in layout.rows(again))
@@ -134,7 +134,11 @@ def write(records: Iterable[Record], stream: TextIO, separator: str = ",") -> No
 
 def guarded(value: Any) -> str:
     """Return a cell that a spreadsheet shows and never evaluates."""
-    text = "" if value is None else findings.as_text(value)
+    if value is None:
+        return ""
+    if type(value) is int or (type(value) is float and math.isfinite(value)):
+        return repr(value)  # This is its JSON, for a tenth of the time.
+    text = findings.as_text(value)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 

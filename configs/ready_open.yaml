@@ -22,16 +22,12 @@ data:
     corpus/prepared/polish.jsonl: [polish_hotels, polish_products]
     corpus/prepared/tsa_md.jsonl: [tsa_md]
     corpus/prepared/terma.jsonl: [terma]
-    corpus/prepared/unlabelled.jsonl:
-      [dmaste_book, dmaste_grocery, dmaste_pet, dmaste_toy, dmaste_electronics, dmaste_fashion,
-       dmaste_home, pros_cons, product_reviews_1, product_reviews_2, mams, terma]
     corpus/prepared/words.txt: From wordfreq's data, under CC BY-SA 4.0; it only chose the pieces
 text:
   rules: 2
   context: review
 encoder:
   name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-  batch_pieces: 4096
   vocabulary:
     size: 45000
     words: [corpus/prepared/words.txt]
@@ -42,14 +38,10 @@ model:
   tasks: [opinions]
   input_dropout: 0.1
 training:
-  epochs: 4
-  first_stage_epochs: 2
-  batch_size: 32
-  learning_rate: 2e-4
+  epochs: 3
+  batch_size: 16
+  learning_rate: 1.5e-4
   head_learning_rate: 1e-3
   warmup: 0.1
   clip_norm: 1.0
   select: last
-teacher:
-  model: saved_models/ready_teacher
-  text: [corpus/prepared/unlabelled.jsonl]

@@ -60,6 +60,8 @@ setup(
         "keras>=3.15,<3.16",  # 3.16 breaks `import keras_hub`.
         "keras-hub>=0.32,<0.33",
         "numpy>=1.26",
+        "onnx>=1.17",
+        "onnxruntime>=1.20",
         "openpyxl>=3.1",
         "pillow>=10.4",
         "platformdirs>=4",

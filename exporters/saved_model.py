@@ -71,17 +71,22 @@ def read_weights(version: Path) -> dict[str, np.ndarray]:
         raise DamagedError(version) from error
 
 
+def stored_keys(version: Path) -> dict[str, dict[str, tf.DType]]:
+    """Return each weight's key in the checkpoint with its type, then that of any scales."""
+    kinds = tf.train.load_checkpoint(str(version / "variables" / "variables"))
+    prefix, suffix = _KEY.split("{}")
+    found: dict[str, dict[str, tf.DType]] = {}
+    for key, kind in sorted(kinds.get_variable_to_dtype_map().items(), reverse=True):
+        if key.startswith(prefix):
+            name = key.removeprefix(prefix).removesuffix(suffix).partition("/")[0]
+            found.setdefault(name, {})[key] = kind
+    return found
+
+
 def _read_weights(version: Path) -> dict[str, np.ndarray]:
     reader = tf.train.load_checkpoint(str(version / "variables" / "variables"))
-    prefix, suffix = _KEY.split("{}")
-    stored = {
-        key.removeprefix(prefix).removesuffix(suffix): reader.get_tensor(key)
-        for key in reader.get_variable_to_shape_map()
-        if key.startswith(prefix)
-    }
-    for name in [key.removesuffix("/scales") for key in stored if key.endswith("/scales")]:
-        stored[name] = widen(stored.pop(f"{name}/values"), stored.pop(f"{name}/scales"))
-    return stored
+    stored = {name: [*map(reader.get_tensor, keys)] for name, keys in stored_keys(version).items()}
+    return {name: widen(*parts) if parts[1:] else parts[0] for name, parts in stored.items()}
 
 
 def _same(served: np.ndarray, expected: np.ndarray) -> bool:

@@ -73,5 +73,5 @@ def test_chunks_keep_to_the_budget_and_fill_every_word():
     sizes = [int(tf.size(windows.take(rows).grid()[1])) for rows in chunks(windows)]
     assert len(sizes) > 4 and max(sizes) <= WORD_BUDGET
     flat = {"index": tf.fill([9020], -1)}
-    filled = map_windows(lambda chunk: {"index": chunk.grid()[0]}, windows, flat)
+    filled = map_windows(lambda chunk, _: {"index": chunk.grid()[0]}, windows, flat)
     assert filled["index"].numpy().tolist() == list(range(9020))

@@ -40,6 +40,7 @@ def _terms(entries: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
 def _lines(facts: dict[str, Any], config: Config) -> Iterator[tuple[str, str]]:
     yield "Version", f"{facts['path']} (format {facts['format']})"
     yield "Size", f"{facts['bytes'] / 1e6:.1f} MB, weights as {facts.get('weights', 'float32')}"
+    yield "Arithmetic", facts["arithmetic"]
     if config.encoder:
         yield "Encoder", config.encoder.name
     else:

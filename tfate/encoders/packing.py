@@ -89,15 +89,22 @@ class Packer:
         phrases = tf.pad(tf.reshape(found, tf.shape(kept)), [[0, 0], [0, 1]], constant_values=-1)
         return {"phrase_pieces": pack.pieces, "phrase_rows": pack.rows, "phrases": phrases}
 
-    def pack(self, ids: tf.Tensor, splits: tf.Tensor, offsets: tf.Tensor | None = None) -> Pack:
-        """Pack each run of `ids` as `[CLS] run [SEP]`, with positions shifted by its offset."""
+    def enclosed(self, ids: tf.Tensor, splits: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """Return the ids and the splits of each run as `[CLS] run [SEP]`."""
         splits += 2 * tf.range(tf.size(splits))
         sequence = owners(splits)
         index = tf.range(tf.size(sequence))
-        step = index - tf.gather(splits, sequence)
         ids = tf.gather(tf.concat([[0], ids, [0]], 0), index - 2 * sequence)
         ids = tf.where(index + 1 == tf.gather(splits[1:], sequence), self.vocabulary.id("end"), ids)
-        ids = tf.where(step == 0, self.vocabulary.id("start"), ids)
+        ids = tf.where(index == tf.gather(splits, sequence), self.vocabulary.id("start"), ids)
+        return ids, splits
+
+    def pack(self, ids: tf.Tensor, splits: tf.Tensor, offsets: tf.Tensor | None = None) -> Pack:
+        """Pack each run of `ids` as `[CLS] run [SEP]`, with positions shifted by its offset."""
+        ids, splits = self.enclosed(ids, splits)
+        sequence = owners(splits)
+        index = tf.range(tf.size(sequence))
+        step = index - tf.gather(splits, sequence)
         if offsets is not None:
             step += tf.where(step == 0, 0, tf.gather(offsets, sequence))
         cuts = _fill_rows(splits)

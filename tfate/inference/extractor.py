@@ -30,7 +30,7 @@ class Backend(Protocol):
 
 
 class Extractor:
-    """Runs an exported model the way TensorFlow Serving does. It may be shared between threads."""
+    """Runs an exported model on this machine. It may be shared between threads."""
 
     _BATCH_TEXTS, _BATCH_CHARACTERS = 1024, 200_000
 
@@ -58,16 +58,9 @@ class Extractor:
         if is_url(path):
             return Client(str(path))
         version = find_version(path)
-        load_tensorflow()
-        import tensorflow as tf
-        from google.protobuf.message import DecodeError
+        from tfate.inference.local.session import open_session
 
-        from exporters.session import Session
-
-        try:
-            return Extractor(Session(version), stored_languages(version))
-        except (tf.errors.OpError, DecodeError, OSError, RuntimeError) as error:
-            raise ModelError(f"{version} is damaged and does not load. Copy it again.") from error
+        return Extractor(open_session(version), stored_languages(version))
 
     def extract(self, texts: Iterable[str]) -> list[list[Aspect]]:
         """Find the aspects of each text.
@@ -133,7 +126,7 @@ class Extractor:
         from tfate.inference.outputs import with_ratings
         from tfate.text.tensors import RATE_SPANS, span_inputs
 
-        session: Any = self._backend
+        session: Any = getattr(self._backend, "saved_model", self._backend)
         if RATE_SPANS not in getattr(session, "signatures", ()):
             return None
         return [

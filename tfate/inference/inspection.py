@@ -15,9 +15,11 @@ if TYPE_CHECKING:
 
 def describe_model(model: str | Path | None) -> dict[str, Any]:
     """Return, as JSON, where a model is, its size, and all that it records about itself."""
+    from tfate.inference.local.session import describe_path
+
     version = find_version(model)
     facts = {"path": str(version), "bytes": stored_bytes(version), **read_metadata(version)}
-    return facts | {"terms_of_use": stored_terms(version)}
+    return facts | {"terms_of_use": stored_terms(version), "arithmetic": describe_path(version)}
 
 
 def explain_text(text: str, model: str | Path | None) -> list["WordReport"]:

@@ -15,13 +15,14 @@ from typing import Any
 from tfate.errors import ModelError, TfateError
 from tfate.inference.extractor import Extractor
 from tfate.records import Record
+from tfate.runtime.c_api import is_loaded
 
 _inherited_tensorflow = False
 
 
 def _note_fork() -> None:
     global _inherited_tensorflow
-    _inherited_tensorflow = "tensorflow" in sys.modules
+    _inherited_tensorflow = is_loaded()
 
 
 os.register_at_fork(after_in_child=_note_fork)

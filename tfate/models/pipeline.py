@@ -104,7 +104,7 @@ class Pipeline:
         if self.prototypes and self.config.serves_prototypes:
             oracles["ids"], oracles["scores"] = self.prototypes.generator(chunk.words, chunk.mask)
             features["prototypes"] = self.prototypes.mix(chunk.words, chunk.mask, **oracles)
-        outputs = self.model(self.inputs(chunk, features), training=False)
+        outputs = self.traced_model(self.inputs(chunk, features))
         return {**outputs, **features, **{f"oracle_{k}": each for k, each in oracles.items()}}
 
     def extract(self, text: tf.Tensor, **constituents: tf.Tensor) -> Tensors:
@@ -139,7 +139,7 @@ class Pipeline:
         given = GivenLattice(words, self.labels, **constituents) if constituents else None
         blank = self.blank_values(words)
         return words, map_windows(
-            lambda part: self.read(part.chunk(words), given), windows, blank, self.budget
+            lambda part, _: self.read(part.chunk(words), given), windows, blank, self.budget
         )
 
 

@@ -20,10 +20,12 @@ from tfate.encoders.masked_lm import Architecture
 from tfate.errors import ModelError
 from tfate.lattice.builtin import SpanParser
 from tfate.models.calibration import Scaling
+from tfate.models.local_graph import local_model
 from tfate.models.pipeline import Pipeline, tagger_for
 from tfate.prototypes.stage import Prototypes, restore_generator
 from tfate.records import Aspect, Constituent, Record
 from tfate.storage.files import digest
+from tfate.storage.local_file import write_local
 from tfate.storage.versions import FORMAT, METADATA_FILE, STAGES_FILE, find_version, read_metadata
 from tfate.storage.weights import assign, model_weights, prefixed, under, weights_key
 from tfate.text.tensors import (
@@ -65,6 +67,8 @@ def export(
             session = saved_model.save(draft, signatures, weights, resources, requests, storage)
         except saved_model.ExportError as error:
             raise ModelError(f"The model was not exported. {error}") from error
+        if local := local_model(pipeline, draft):
+            write_local(draft, local)
         metadata = {
             "format": FORMAT,
             "config": pipeline.config.model_dump(),

@@ -25,19 +25,26 @@ def load_tensorflow() -> None:
 
     A program that has imported TensorFlow itself keeps its environment and its log level.
     """
-    first = "tensorflow" not in sys.modules
-    if first:
-        set_environment()
-    quiet = first and os.environ["TF_CPP_MIN_LOG_LEVEL"] == "3"
     preload_cusolver()
-    # TensorFlow writes its first lines straight to the descriptor, before it reads the log level.
-    with _muted_descriptor() if quiet and sys.__stderr__ else nullcontext():
+    with starting_quietly() as quiet:
         import tensorflow as tf
         import tensorflow_text  # noqa: F401  (registers the ops that exported graphs use)
 
         grow_gpu_memory()
     if quiet:
         tf.get_logger().setLevel("ERROR")
+
+
+@contextmanager
+def starting_quietly() -> Iterator[bool]:
+    """Set TensorFlow's environment for a block that loads it, and yield whether it is muted."""
+    first = "tensorflow" not in sys.modules
+    if first:
+        set_environment()
+    quiet = first and os.environ["TF_CPP_MIN_LOG_LEVEL"] == "3"
+    # TensorFlow writes its first lines straight to the descriptor, before it reads the log level.
+    with _muted_descriptor() if quiet and sys.__stderr__ else nullcontext():
+        yield quiet
 
 
 def grow_gpu_memory() -> None:

@@ -7,6 +7,8 @@ import tensorflow as tf
 
 from tfate.text.words import Words, owners, ranges
 
+Tensors = dict[str, tf.Tensor]
+
 WORD_BUDGET = 2048
 """How many words, padding included, a model reads at once."""
 
@@ -95,28 +97,39 @@ def chunks(windows: Windows, budget: int = WORD_BUDGET) -> Iterator[tf.Tensor]:
 
 
 def map_windows(
-    read: Callable[[Windows], dict[str, tf.Tensor]],
+    read: Callable[[Windows, tf.Tensor], Tensors],
     windows: Windows,
-    flat: dict[str, tf.Tensor],
+    flat: Tensors,
     budget: int = WORD_BUDGET,
-) -> dict[str, tf.Tensor]:
-    """Fill the per-word tensors `flat` from what `read` returns for chunks of the windows.
+) -> Tensors:
+    """Fill the per-word tensors `flat` from what `read` returns for chunks and their indices."""
+
+    def fill(rows: tf.Tensor, flat: Tensors) -> Tensors:
+        chunk = windows.take(rows)
+        values = read(chunk, rows)
+        return {name: chunk.scatter(flat[name], values[name]) for name in flat}
+
+    return fold_chunks(fill, windows, flat, budget)
+
+
+def fold_chunks(
+    add: Callable[[tf.Tensor, Tensors], Tensors], windows: Windows, state: Tensors, budget: int
+) -> Tensors:
+    """Pass `state` through `add` with the indices of each chunk of the windows.
 
     Windows go longest first, in chunks of similar length and at most `budget` words.
     """
     lengths, order = _longest_first(windows)
 
-    def step(done: tf.Tensor, flat: dict[str, tf.Tensor]) -> tuple[tf.Tensor, dict[str, tf.Tensor]]:
+    def step(done: tf.Tensor, state: Tensors) -> tuple[tf.Tensor, Tensors]:
         end = _chunk_end(lengths, done, budget)
-        chunk = windows.take(order[done:end])
-        values = read(chunk)
-        return end, {name: chunk.scatter(flat[name], values[name]) for name in flat}
+        return end, add(order[done:end], state)
 
     return tf.while_loop(
         lambda done, _: done < tf.size(order),
         step,
-        (tf.constant(0), flat),
-        shape_invariants=(tf.TensorShape([]), {name: each.shape for name, each in flat.items()}),
+        (tf.constant(0), state),
+        shape_invariants=(tf.TensorShape([]), {name: each.shape for name, each in state.items()}),
         parallel_iterations=1,
     )[1]
 

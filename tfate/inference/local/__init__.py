@@ -1,0 +1,1 @@
+"""Running an encoder model on this machine's processor, with eight-bit arithmetic."""

@@ -61,13 +61,15 @@ class CRF(Head):
         """Return the scores with `start` and `end` folded in, and the legal transitions."""
         illegal = np.zeros((len(TAGS), len(TAGS)), bool)
         illegal[OUTSIDE, INSIDE] = True
-        start = ops.where(illegal[OUTSIDE], FORBIDDEN, self.start)
+        # JAX's `where` takes no Keras variable.
+        start, end, moves = map(ops.convert_to_tensor, (self.start, self.end, self.transitions))
+        start = ops.where(illegal[OUTSIDE], FORBIDDEN, start)
         scores = (
             scores
             + ops.where(previous(mask)[:, :, None], 0.0, start)
-            + ops.where(following(mask)[:, :, None], 0.0, self.end)
+            + ops.where(following(mask)[:, :, None], 0.0, end)
         )
-        return masked(scores, mask), ops.where(illegal, FORBIDDEN, self.transitions)
+        return masked(scores, mask), ops.where(illegal, FORBIDDEN, moves)
 
 
 def _trace_back(best: Tensor, moves: Tensor, mask: Tensor) -> Tensor:

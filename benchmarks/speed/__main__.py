@@ -1,4 +1,5 @@
 import argparse
+import os
 
 from benchmarks.speed import cold_start, throughput, whole_job
 from tfate.errors import ModelError
@@ -20,6 +21,7 @@ def main() -> None:
             find_version(model)
     except ModelError as error:
         parser.error(str(error))
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # The peers inherit it.
     parts = args.part or PARTS
     if "speed" in parts:
         throughput.compare(args.models, args.peers, args.rounds)

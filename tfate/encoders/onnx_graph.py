@@ -37,6 +37,13 @@ class _Builder:
         self.initializers.append(tensor)
         return name
 
+    def model(self, given: Any, found: Any) -> bytes:
+        return helper.make_model(
+            helper.make_graph(self.nodes, "tfate", [given], [found], self.initializers),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)],
+            ir_version=9,
+        ).SerializeToString()
+
 
 def encoder_graph(sizes: Sizes) -> bytes:
     """Return a graph from `embedded` `[B, L, width]` to `states` `[B * L, width]`.
@@ -74,7 +81,9 @@ def encoder_graph(sizes: Sizes) -> bytes:
     states = normalized(op("Reshape", "embedded", flat), "norm")
     for number in range(1, sizes.layers + 1):
         block = f"block_{number}"
-        projected = op("Reshape", product(states, f"{block}:project", width, 3 * width), heads_shape)
+        projected = op(
+            "Reshape", product(states, f"{block}:project", width, 3 * width), heads_shape
+        )
         parts = [f"{block}_{each}" for each in ("query", "key", "value")]
         graph.nodes.append(helper.make_node("Split", [projected], parts, axis=2))
         bias = weight(f"{block}:project:bias", 3 * width)
@@ -85,12 +94,18 @@ def encoder_graph(sizes: Sizes) -> bytes:
         inner = op("BiasGelu", inner, weight(f"{block}:expand:bias", sizes.inner), domain=_CONTRIB)
         states = residual(states, inner, f"{block}:contract", sizes.inner, f"{block}:second_norm")
     graph.nodes.append(helper.make_node("Identity", [states], ["states"]))
-    ends = [
-        [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)]
-        for name, shape in (("embedded", ["B", "L", width]), ("states", ["N", width]))
-    ]
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", ends[0], ends[1], graph.initializers),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)],
-        ir_version=9,
-    ).SerializeToString()
+    return graph.model(
+        helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["B", "L", width]),
+        helper.make_tensor_value_info("states", TensorProto.FLOAT, ["N", width]),
+    )
+
+
+def overflow_graph() -> bytes:
+    """Return a graph that multiplies `values` by a kernel of the largest weights."""
+    graph, shape = _Builder(), [32, 32]
+    kernel, one = graph.constant(np.full(shape, 127, np.int8)), graph.constant(np.float32(1))
+    sums = graph.op("MatMulIntegerToFloat", "values", kernel, one, one, domain=_CONTRIB)
+    return graph.model(
+        helper.make_tensor_value_info("values", TensorProto.UINT8, shape),
+        helper.make_tensor_value_info(sums, TensorProto.FLOAT, shape),
+    )

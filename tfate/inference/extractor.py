@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from tfate.errors import DataError, ModelError
+from tfate.errors import DataError
 from tfate.inference.batching import Batch, batches, model_text
 from tfate.inference.inputs import as_records
 from tfate.inference.overlap import one_ahead

@@ -10,7 +10,7 @@ from tensorflow.python.grappler import tf_optimizer
 
 from exporters.saved_model import stored_keys
 from tfate.encoders.masked_lm import Architecture
-from tfate.encoders.onnx_graph import encoder_graph
+from tfate.encoders.onnx_graph import encoder_graph, overflow_graph
 from tfate.models.pipeline import Pipeline, Tensors
 from tfate.storage import local_file
 from tfate.storage.local_file import LocalModel
@@ -50,9 +50,11 @@ def local_model(pipeline: Pipeline, version: Path) -> LocalModel | None:
             outputs = _findings(pipeline, words, windows, states, places)
         prefix = given(local_file.CHECKPOINT, tf.string, [])
         keys, kinds = zip(*(each for own in stored.values() for each in own.items()), strict=True)
-        read = iter(tf.raw_ops.RestoreV2(
-            prefix=prefix, tensor_names=keys, shape_and_slices=[""] * len(keys), dtypes=kinds
-        ))
+        read = iter(
+            tf.raw_ops.RestoreV2(
+                prefix=prefix, tensor_names=keys, shape_and_slices=[""] * len(keys), dtypes=kinds
+            )
+        )
         manifest.update(
             outputs={k: named(v, "output") for k, v in outputs.items() if k not in _SLICES},
             fed={weight_name(k): v.op.name for k, v in zip(fed, weights, strict=True)},
@@ -68,7 +70,8 @@ def local_model(pipeline: Pipeline, version: Path) -> LocalModel | None:
     config = tf.compat.v1.ConfigProto(inter_op_parallelism_threads=-1, device_count={"GPU": 0})
     config.graph_options.rewrite_options.disable_meta_optimizer = True
     config.graph_options.optimizer_options.opt_level = tf.compat.v1.OptimizerOptions.L0
-    return LocalModel(graph, config.SerializeToString(), encoder_graph(reader.sizes), manifest)
+    encoder = encoder_graph(reader.sizes)
+    return LocalModel(graph, config.SerializeToString(), encoder, overflow_graph(), manifest)
 
 
 def _pieces(pipeline: Pipeline, words: Words, windows: Windows) -> list[tf.Tensor]:

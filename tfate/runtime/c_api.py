@@ -1,4 +1,4 @@
-"""Running a graph through TensorFlow's C API, which loads in a seventh of its Python package's time.
+"""Running a graph through TensorFlow's C API, which loads far sooner than its Python package.
 
 The functions are those of `tensorflow/c/c_api.h`. The libraries are the installed package's own, so
 a program may import that too, before or after.
@@ -91,7 +91,7 @@ class Tensor:
 
 
 class Graph:
-    """A serialised `GraphDef` in a session with a serialised `ConfigProto`. Threads may share it."""
+    """A session of a `GraphDef` with a `ConfigProto`, both serialised. Threads may share it."""
 
     def __init__(self, graph: bytes, config: bytes) -> None:
         api = _api()
@@ -147,7 +147,9 @@ def _api() -> ctypes.CDLL:
         function.restype, function.argtypes = result, arguments
     for name in _TEXT_LIBRARIES:
         with _status(api) as status:
-            api.TF_LoadLibrary(bytes(folder("tensorflow_text") / f"python/ops/{name}{suffix}"), status)
+            api.TF_LoadLibrary(
+                bytes(folder("tensorflow_text") / f"python/ops/{name}{suffix}"), status
+            )
     return api
 
 
@@ -166,7 +168,7 @@ def _ports(graph: int, *names: str) -> Any:
     found = [_api().TF_GraphOperationByName(graph, name.encode()) for name in names]
     if None in found:
         raise GraphError(f"The graph has no op {names[found.index(None)]}.")
-    return (_Port * len(names))(*((operation, 0) for operation in found))
+    return (_Port * len(names))(*(_Port(operation, 0) for operation in found))
 
 
 def _array(tensor: int) -> np.ndarray:

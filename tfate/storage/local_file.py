@@ -19,7 +19,7 @@ PIECES = ("pieces_ids", "pieces_lengths", "pieces_places")
 
 
 class LocalModel(NamedTuple):
-    """A `GraphDef`, its `ConfigProto`, an ONNX model, and what joins them.
+    """A `GraphDef`, its `ConfigProto`, two ONNX models, and what joins them.
 
     The `manifest` maps `outputs` and the `fed` weights to ops, and each `stored` weight to the ops
     that read its values and any scales. Its `probe` is some `ids`, and their float32 `states`.
@@ -28,10 +28,11 @@ class LocalModel(NamedTuple):
     graph: bytes
     config: bytes
     encoder: bytes
+    overflow: bytes
     manifest: dict[str, Any]
 
 
-_PARTS = ("graph.pb", "config.pb", "encoder.onnx")
+_PARTS = ("graph.pb", "config.pb", "encoder.onnx", "overflow.onnx")
 
 
 def write_local(version: Path, model: LocalModel) -> None:
@@ -49,5 +50,5 @@ def read_local(version: Path) -> LocalModel | None:
         manifest = json.loads(archive.read("manifest.json"))
         if manifest["format"] != FORMAT:
             return None
-        graph, config, encoder = map(archive.read, _PARTS)
-        return LocalModel(graph, config, encoder, manifest)
+        graph, config, encoder, overflow = map(archive.read, _PARTS)
+        return LocalModel(graph, config, encoder, overflow, manifest)

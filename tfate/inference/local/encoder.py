@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+
+# ONNX Runtime reports its use to its maker, unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 import onnxruntime
 
 _BATCH_PIECES = 384
@@ -12,22 +15,19 @@ _BATCH_PIECES = 384
 
 
 class EightBitEncoder:
-    """`weights` are float32, by their names within the encoder. Threads may share it."""
+    """`weights` are float32, by their names within the encoder. Threads may share it.
 
-    def __init__(self, graph: bytes, weights: Mapping[str, np.ndarray]) -> None:
+    Kernels are rounded to the integers from `-limit` to `limit`.
+    """
+
+    def __init__(self, graph: bytes, weights: Mapping[str, np.ndarray], limit: int) -> None:
         given = dict(weights)
         self._pieces, self._positions = given.pop("pieces"), given.pop("positions")
         for name in [name for name in given if name.endswith(":kernel")]:
-            scales = np.maximum(np.abs(given[name]).max(axis=0), 1e-30) / np.float32(127)
+            scales = np.maximum(np.abs(given[name]).max(axis=0), 1e-30) / np.float32(limit)
             given[name] = np.rint(given[name] / scales).astype(np.int8)
             given[f"{name}:scales"] = scales
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = 4
-        options.enable_mem_pattern = False
-        # A batch for each core is a third faster than all the cores on each op.
-        options.intra_op_num_threads = 1
-        # Without VNNI, an x86 processor's faster kernel overflows on weights of the full range.
-        options.add_session_config_entry("session.x64quantprecision", "1")
+        options = _options()
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(each) for each in given.values()]
         options.add_external_initializers(list(given), values)
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
@@ -53,6 +53,26 @@ class EightBitEncoder:
             with ThreadPoolExecutor(_cores()) as pool:
                 list(pool.map(fill, batches))
         return states
+
+
+def weight_limit(overflow_graph: bytes) -> int:
+    """Return the largest weight whose products this processor adds exactly.
+
+    An x86 processor without VNNI adds them in pairs, in 16 bits, so it leaves room for half.
+    """
+    session = onnxruntime.InferenceSession(overflow_graph, _options(), ["CPUExecutionProvider"])
+    values = np.full(session.get_inputs()[0].shape, 255, np.uint8)
+    (sums,) = session.run(None, {"values": values})
+    return 127 if np.all(sums == 255 * 127 * values.shape[1]) else 64
+
+
+def _options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False
+    # A batch for each core is a third faster than all the cores on each op.
+    options.intra_op_num_threads = 1
+    return options
 
 
 def _cores() -> int:

@@ -27,16 +27,19 @@ class LocalSession:
     """Gives the outputs of `serving_default`, less the strings that are slices of the text."""
 
     def __init__(self, version: Path, model: LocalModel) -> None:
-        from tfate.inference.local.encoder import EightBitEncoder
+        from tfate.inference.local.encoder import EightBitEncoder, weight_limit
 
         self._version, manifest = version, model.manifest
         self._graph, self._outputs = c_api.Graph(model.graph, model.config), manifest["outputs"]
         weights = self._read_weights(manifest["stored"])
         self._weights = {op: c_api.Tensor(weights[name]) for name, op in manifest["fed"].items()}
-        self._encoder = EightBitEncoder(model.encoder, under("encoder", weights))
+        limit = weight_limit(model.overflow)
+        self._encoder = EightBitEncoder(model.encoder, under("encoder", weights), limit)
         ids, exact = (np.array(manifest["probe"][name]) for name in ("ids", "states"))
         error = self._encoder(ids, np.array([len(ids)])) - exact
-        self.is_accurate = np.linalg.norm(error) <= _TOLERANCE * np.linalg.norm(exact - exact.mean(0))
+        self.is_accurate = np.linalg.norm(error) <= _TOLERANCE * np.linalg.norm(
+            exact - exact.mean(0)
+        )
 
     def run(self, inputs: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
         text = {local_file.TEXT: c_api.Tensor(inputs["text"])}

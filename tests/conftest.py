@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+import sys
 
 import filelock
 import numpy as np
@@ -15,6 +16,8 @@ from tfate.records import Aspect, Record
 from tfate.runtime.tensorflow import set_environment
 
 set_environment()
+# PyTorch's CUDA build brings Triton, which crashes a process that has imported TensorFlow.
+sys.modules.setdefault("triton", None)
 
 HEAVY_FIXTURES = {"benepar_folder", "browser", "checkpoint", "spark_home"}
 

@@ -6,6 +6,7 @@ import tensorflow as tf
 
 from tests.conftest import unmark
 from tfate.config import Config
+from tfate.datasets.conventions import PartlyLabelled
 from tfate.records import Aspect, Record
 from tfate.tasks.alignment import Alignment
 from tfate.tasks.base import Findings
@@ -54,3 +55,13 @@ def test_unreachable_gold_spans_are_counted_and_reported(caplog):
     assert "".join("OBI"[tag] for tag in tags) == "OB" + "BI" + "BIIO"
     assert faults == {"off_boundary": 1, "overlapping": 1, "across_sentences": 1}
     assert "1 gold span(s) overlap another span, first 'wine' in text r2" in caplog.text
+
+
+@pytest.mark.parametrize("chance", [0.8, 0.2])
+def test_a_term_that_a_judged_source_left_unmarked_costs_its_chance(chance):
+    record = PartlyLabelled(
+        "good pizza here", unmark("good [pizza]").aspects, gap="unjudged_missing"
+    )
+    alignment = Alignment([record], split_words(tf.constant([record.text])), "train")
+    costs = Terms(Config(data={"unmarked": chance})).targets(alignment)["tag_costs"]
+    np.testing.assert_allclose(np.exp(costs[:, :2]), [[1, chance], [0, 1], [1, chance]], rtol=1e-6)

@@ -12,6 +12,7 @@ from tfate.errors import ConfigError, option
 from tfate.inference.evaluation import read_gold
 from tfate.inference.extractor import Extractor
 from tfate.inference.lineage import stored_terms
+from tfate.inference.local.session import open_saved_model
 from tfate.records import Record
 from tfate.scoring import Scores, score
 from tfate.storage.files import expand
@@ -50,7 +51,7 @@ def export_again(
         raise ConfigError(f"Give {option('out')}, the folder to write the new version in.")
     out, metadata = versions_folder(out or version.parent), read_metadata(version)
     name, records = _gold(parse_settings(DataSettings, metadata["config"]["data"]), data, gold)
-    before = score(records, list(Extractor.load(version).annotate(records)))
+    before = score(records, list(Extractor(open_saved_model(version)).annotate(records)))
     from tfate.models.storage import OWN_METADATA, export, rebuild
 
     after = []

@@ -54,7 +54,7 @@ class LocalSession:
     @cached_property
     def saved_model(self) -> "Session":
         """The SavedModel itself, for its other signatures."""
-        return _saved_model(self._version)
+        return open_saved_model(self._version)
 
     def _read_weights(self, stored: Mapping[str, list[str]]) -> dict[str, np.ndarray]:
         prefix = np.array(os.fsencode(self._version / "variables" / "variables"), object)
@@ -69,7 +69,7 @@ class LocalSession:
 
 def open_session(version: Path) -> "LocalSession | Session":
     """Return the fastest way to run a version here."""
-    return _local(version)[0] or _saved_model(version)
+    return _local(version)[0] or open_saved_model(version)
 
 
 def describe_path(version: Path) -> str:
@@ -96,7 +96,8 @@ def _local(version: Path) -> tuple[LocalSession | None, str]:
     return session, "int8 in ONNX Runtime for the encoder, and float32 in TensorFlow for the rest"
 
 
-def _saved_model(version: Path) -> "Session":
+def open_saved_model(version: Path) -> "Session":
+    """Return a version as a server runs it, in float32."""
     load_tensorflow()
     from exporters.errors import DamagedError
     from exporters.session import Session

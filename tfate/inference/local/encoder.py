@@ -70,8 +70,10 @@ def _options() -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     options.enable_mem_pattern = False
-    # A batch for each core is a third faster than all the cores on each op.
-    options.intra_op_num_threads = 1
+    # A batch for each core is a third faster than all the cores on each op. One further thread
+    # helps a lone batch, and costs the others nothing as long as it sleeps between ops.
+    options.intra_op_num_threads = min(_cores(), 2)
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return options
 
 

@@ -1,6 +1,7 @@
 """Running an encoder model by way of its local file, in eight bits."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,7 +23,7 @@ from tfate.inference.local.session import (
     open_saved_model,
     open_session,
 )
-from tfate.runtime import cuda
+from tfate.runtime import c_api, cuda
 from tfate.storage import local_file
 from tfate.storage.local_file import LOCAL_FILE, read_local, write_local
 from tfate.text.tensors import text_inputs
@@ -120,6 +121,12 @@ def test_an_encoder_that_eight_bits_distort_runs_in_float32(copy, monkeypatch):
     monkeypatch.setattr(encoder, "weight_limit", lambda _: 1)
     assert "too coarse" in describe_path(copy)
     assert spans(Extractor.load(copy).extract(TEXTS[:1])[0]) == spans(RECORDS[0].aspects)
+
+
+def test_where_tensorflows_libraries_are_not_found_the_saved_model_runs(stored, monkeypatch):
+    monkeypatch.setattr(c_api, "_TEXT_LIBRARIES", ["_absent"])
+    monkeypatch.setattr(c_api, "_api", c_api._api.__wrapped__)
+    assert re.fullmatch("float32 in TensorFlow, since .*_absent.*", describe_path(stored))
 
 
 def test_without_a_local_file_of_a_known_format_the_saved_model_runs(copy):

@@ -131,6 +131,15 @@ def is_loaded() -> bool:
     return "tensorflow" in sys.modules or bool(_api.cache_info().currsize)
 
 
+def obstacle() -> str | None:
+    """Return why the libraries do not load, as where a build of TensorFlow lays them out anew."""
+    try:
+        _api()
+    except (OSError, AttributeError, GraphError) as error:
+        return str(error)
+    return None
+
+
 @functools.cache
 def _api() -> ctypes.CDLL:
     def folder(package: str) -> Path:

@@ -88,7 +88,11 @@ def _local(version: Path) -> tuple[LocalSession | None, str]:
             return None, plain
         if wanted == "auto" and cuda.has_gpu() and not cuda.gpu_obstacle():
             return None, f"{plain}, since this machine has a GPU"
+        if obstacle := c_api.obstacle():
+            return None, f"{plain}, since its C library does not load by itself ({obstacle})"
         session = LocalSession(version, model)
+    except ImportError:
+        raise  # The installation is at fault, and not the model.
     except Exception as error:  # ONNX Runtime's errors have no narrower class in common.
         raise _damaged(version) from error
     if wanted == "auto" and not session.is_accurate:

@@ -320,6 +320,13 @@ class DistillationSettings(Settings):
         return self
 
 
+class DecodingSettings(Settings):
+    """What is added to the logits of a term's tags, and of `neutral`, except in training."""
+
+    term_bias: Annotated[float, Field(ge=-20, le=20)] = 0.0
+    neutral_bias: Annotated[float, Field(ge=-20, le=20)] = 0.0
+
+
 class Config(Settings):
     """A tagger and how to train it."""
 
@@ -334,6 +341,7 @@ class Config(Settings):
     training: TrainingSettings = TrainingSettings()
     teacher: DistillationSettings | None = None
     start_from: str | None = None
+    decoding: DecodingSettings = DecodingSettings()
 
     @model_validator(mode="before")
     @classmethod

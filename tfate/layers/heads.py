@@ -1,5 +1,6 @@
 """What every tagging head returns, and the simplest head."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import keras
@@ -55,6 +56,21 @@ def following(values: Tensor) -> Tensor:
 def masked(values: Tensor, mask: Tensor) -> Tensor:
     """Return `values` `[B, T, D]` with zeros on padding."""
     return ops.where(mask[:, :, None], values, ops.zeros_like(values))
+
+
+@keras.saving.register_keras_serializable(package="tfate")
+class InferenceBias(keras.layers.Layer):
+    """Adds `biases` to logits `[..., classes]`, except in training, which would learn them away."""
+
+    def __init__(self, biases: Sequence[float], **kwargs: Any) -> None:
+        super().__init__(**{**kwargs, "dtype": "float32"})
+        self.biases = list(biases)
+
+    def call(self, logits: Tensor, training: bool = False) -> Tensor:
+        return logits if training else logits + ops.convert_to_tensor(self.biases, "float32")
+
+    def get_config(self) -> dict[str, Any]:
+        return {**super().get_config(), "biases": self.biases}
 
 
 @keras.saving.register_keras_serializable(package="tfate")

@@ -7,7 +7,7 @@ import numpy as np
 import tensorflow as tf
 from keras import ops
 
-from tfate.layers.heads import BEGIN, OUTSIDE, Shape, Tensor, masked, pick
+from tfate.layers.heads import BEGIN, OUTSIDE, InferenceBias, Shape, Tensor, masked, pick
 from tfate.records import SENTIMENTS, Record
 from tfate.tasks.alignment import Alignment
 from tfate.tasks.base import Features, Findings, Task, Tensors
@@ -28,7 +28,11 @@ class Sentiment(Task):
 
     def head(self, features: Features) -> Tensors:
         states = features.joined("with_states")
-        return {"sentiment_scores": SentimentHead(name="sentiment")(states, features.mask)}
+        scores = SentimentHead(name="sentiment")(states, features.mask)
+        if bias := self.config.decoding.neutral_bias:
+            biases = [bias if each == "neutral" else 0.0 for each in SENTIMENTS]
+            scores = InferenceBias(biases, name="neutral_bias")(scores)
+        return {"sentiment_scores": scores}
 
     def is_labelled(self, record: Record) -> bool:
         return any(aspect.sentiment in SENTIMENTS for aspect in record.aspects)

@@ -5,7 +5,7 @@ import numpy as np
 import tensorflow as tf
 
 from tfate.datasets.conventions import gap_of, is_judged
-from tfate.layers.heads import TAGS, Tensor
+from tfate.layers.heads import OUTSIDE, TAGS, InferenceBias, Tensor
 from tfate.scoring import Scores
 from tfate.tasks.alignment import Alignment
 from tfate.tasks.base import Features, Findings, Task, Tensors
@@ -24,6 +24,9 @@ class Terms(Task):
         scores = features.tag_scores
         if scores is None:
             scores = keras.layers.Dense(len(TAGS), name="tag_scores")(features.states)
+        if bias := self.config.decoding.term_bias:
+            biases = [0.0 if each == OUTSIDE else bias for each in range(len(TAGS))]
+            scores = InferenceBias(biases, name="term_bias")(scores)
         return tag(self.config.model.head, "head", scores, features)
 
     def targets(self, alignment: Alignment) -> dict[str, np.ndarray]:

@@ -88,6 +88,7 @@ def _for_fine_tuning(version: Path) -> dict[str, Any]:
     """Return a model's config without what it learnt from, which need not be at hand."""
     stored = read_metadata(version)["config"]
     stored |= {"data": {"join": stored["data"].get("join", 1)}, "teacher": None}
+    stored.pop("decoding", None)  # Its biases were chosen for that data.
     if stored["lattice"]:  # Raw text gets the built-in parser's phrases.
         stored["lattice"] |= {"source": "builtin", "name": None, "files": []}
     return stored

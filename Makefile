@@ -25,6 +25,7 @@ train: .venv/.base
 # saved_models/ready_open.
 ready: .venv/.ready
 	$(BIN)/python -m corpus.build --keep-intensifiers
+	$(BIN)/tfate train --config ready_teacher
 	$(BIN)/tfate train --config ready_open
 	$(BIN)/tfate export --model saved_models/ready_open --weights int8
 

@@ -1,4 +1,4 @@
-"""`python -m corpus.build` writes the files that `configs/ready_open.yaml` learns from."""
+"""`python -m corpus.build` writes the files that the ready model and its teacher learn from."""
 
 import argparse
 import random
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from corpus import conversion, markup
 from corpus.detokenisation import detokenised
+from corpus.unlabelled import unlabelled
 from corpus.word_list import word_counts
 from tfate import datasets
 from tfate.errors import DataError, TfateError
@@ -110,6 +111,9 @@ def main() -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
     sets = {"written": written(arguments.reviews)} | open_sets(arguments.keep_intensifiers)
     write(sets, arguments.out)
+    texts = unlabelled(record for parts in sets.values() for part in parts for record in part)
+    write_records(texts, arguments.out / "unlabelled.jsonl")
+    print(f"unlabelled: {len(texts):,} texts")
     lines = (f"{word} {count:.4g}\n" for word, count in word_counts(ENCODER).items())
     with atomic(arguments.out / "words.txt") as draft:
         draft.write_text("".join(lines), "utf-8")

@@ -67,7 +67,7 @@ WITH_TASKS = ["triplets", "best_triplets", "multilingual", "best_multilingual"]
 
 
 def test_no_shipped_tagger_is_left_out():
-    assert {*SUMMARIES, *ENCODERS, "ready", "ready_open", *WITH_TASKS} == {
+    assert {*SUMMARIES, *ENCODERS, "ready", "ready_open", "ready_teacher", *WITH_TASKS} == {
         name for name in shipped_configs() if not name.startswith(("parser/", "experiments/"))
     }
 

@@ -4,13 +4,13 @@ import random
 
 import pytest
 
-from corpus import build, conversion
+from corpus import build, conversion, unlabelled
 from corpus.detokenisation import detokenised, opinions_of
 from corpus.markup import parse
 from tfate import DataError
 from tfate.config import Config, find_config, load_settings
 from tfate.datasets.conventions import gap_of
-from tfate.records import Aspect, Record
+from tfate.records import Aspect, Record, fingerprint
 from tfate.training.plan import make_plan
 
 
@@ -102,7 +102,23 @@ def test_the_config_reads_the_files_and_validates_on_nothing_else(tmp_path, monk
     reviews = {n: [parse(f"{n} {k}: {{1+|fine}} [1|tea]") for k in range(21)] for n in names}
     build.write({name: (own[1:], own[:1]) for name, own in reviews.items()}, build.PREPARED)
     (build.PREPARED / "words.txt").write_text("tea 3\n")
-    plan = make_plan(load_settings(Config, find_config("ready_open")))
+    plan = make_plan(load_settings(Config, find_config("ready_teacher")))
     assert [len(plan.records[split]) for split in ("train", "validation")] == [140, 7]
     assert {r.text.split()[0] for r in plan.records["train"] if gap_of(r)} == set(names[3:])
     assert plan.word_counts == {"tea": 3}
+
+
+def test_the_student_reads_its_teachers_files_and_names_every_unlabelled_set():
+    student, teacher = (
+        load_settings(Config, find_config(name)).data for name in ("ready_open", "ready_teacher")
+    )
+    named = student.terms.pop("corpus/prepared/unlabelled.jsonl")
+    assert set(named) == {name for name, _ in unlabelled.SIZES}
+    assert student == teacher
+
+
+def test_the_teacher_gets_no_text_that_is_labelled_or_has_a_scored_sentence():
+    texts = ["Fine tea , sadly .", "FINE CAKE", "Good jam . The lid leaks !", "?", "a " * 400]
+    scored = unlabelled.sentences("I like it. The lid leaks.")
+    found = unlabelled.chosen(map(Record, texts), 9, {fingerprint("Fine cake.")}, scored)
+    assert found == [Record("Fine tea, sadly.")]

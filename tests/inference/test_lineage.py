@@ -32,8 +32,10 @@ def export(folder, settings, **recorded):
     return folder
 
 
-def test_the_open_recipe_has_open_terms_for_all_that_it_reads():
-    entries = terms_of_use(load_settings(Config, find_config("ready_open")))
+@pytest.mark.parametrize("name", ["ready_open", "ready_teacher"])
+def test_the_open_recipe_has_open_terms_for_all_that_it_reads(name):
+    stand_in = ["teacher.model=ready"] if name == "ready_open" else []
+    entries = terms_of_use(load_settings(Config, find_config(name), stand_in))
     assert not restricted(entries) and UNKNOWN not in {each["terms"] for each in entries}
     assert {"mams", "dmaste_home", "terma"} < {each["source"] for each in entries}
 

@@ -12,7 +12,8 @@ METADATA := setup.py constraints.txt
 # The models are tiny, so two processes of one thread beat one of two.
 PYTEST := TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
-.PHONY: train ready install test test-all lint lint-pages test-addons test-serving-version benchmark
+.PHONY: train ready ready-distilled install test test-all lint lint-pages test-addons
+.PHONY: test-serving-version benchmark
 
 # Train CL-LSTM on the bundled sample, and show what it extracts.
 train: .venv/.base
@@ -25,9 +26,15 @@ train: .venv/.base
 # saved_models/ready_open.
 ready: .venv/.ready
 	$(BIN)/python -m corpus.build --keep-intensifiers
-	$(BIN)/tfate train --config ready_teacher
 	$(BIN)/tfate train --config ready_open
 	$(BIN)/tfate export --model saved_models/ready_open --weights int8
+
+# The same network, as the student of a larger one. This wants a GPU or bfloat16 instructions.
+ready-distilled: .venv/.ready
+	$(BIN)/python -m corpus.build --keep-intensifiers
+	$(BIN)/tfate train --config ready_teacher
+	$(BIN)/tfate train --config ready_distilled
+	$(BIN)/tfate export --model saved_models/ready_distilled --weights int8
 
 # Install the package with the extras that all the tests and the linters use.
 install: .venv/.dev

@@ -22,19 +22,6 @@ data:
     corpus/prepared/polish.jsonl: [polish_hotels, polish_products]
     corpus/prepared/tsa_md.jsonl: [tsa_md]
     corpus/prepared/terma.jsonl: [terma]
-    corpus/prepared/unlabelled.jsonl:
-      - dmaste_book
-      - dmaste_electronics
-      - dmaste_fashion
-      - dmaste_grocery
-      - dmaste_home
-      - dmaste_pet
-      - dmaste_toy
-      - mams
-      - product_reviews_1
-      - product_reviews_2
-      - pros_cons
-      - terma
     corpus/prepared/words.txt: From wordfreq's data, under CC BY-SA 4.0; it only chose the pieces
 text:
   rules: 2
@@ -44,9 +31,6 @@ encoder:
   vocabulary:
     size: 45000
     words: [corpus/prepared/words.txt]
-teacher:
-  model: saved_models/ready_teacher
-  text: [corpus/prepared/unlabelled.jsonl]
 model:
   tagger: linear
   head: crf
@@ -55,7 +39,6 @@ model:
   input_dropout: 0.1
 training:
   epochs: 3
-  first_stage_epochs: 2
   batch_size: 16
   learning_rate: 2.5e-4
   layer_decay: 0.85

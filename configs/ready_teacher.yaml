@@ -1,4 +1,4 @@
-# The teacher of ready_open.yaml, on the same open data. `make ready` trains both.
+# The teacher of ready_distilled.yaml, on the same labels. `make ready-distilled` trains both.
 data:
   train: corpus/prepared/written.jsonl
   validation: corpus/prepared/validation.jsonl

@@ -63,11 +63,12 @@ PUBLISHED = {
     "paper/softproto_seq2seq": 5_638_953,
 }
 ENCODERS = ["minilm", "cl_minilm", "bert", "cl_bert", "best", "paper/bert", "paper/cl_bert"]
+READY = ["ready", "ready_open", "ready_teacher", "ready_distilled"]
 WITH_TASKS = ["triplets", "best_triplets", "multilingual", "best_multilingual"]
 
 
 def test_no_shipped_tagger_is_left_out():
-    assert {*SUMMARIES, *ENCODERS, "ready", "ready_open", "ready_teacher", *WITH_TASKS} == {
+    assert {*SUMMARIES, *ENCODERS, *READY, *WITH_TASKS} == {
         name for name in shipped_configs() if not name.startswith(("parser/", "experiments/"))
     }
 

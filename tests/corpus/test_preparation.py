@@ -102,19 +102,20 @@ def test_the_config_reads_the_files_and_validates_on_nothing_else(tmp_path, monk
     reviews = {n: [parse(f"{n} {k}: {{1+|fine}} [1|tea]") for k in range(21)] for n in names}
     build.write({name: (own[1:], own[:1]) for name, own in reviews.items()}, build.PREPARED)
     (build.PREPARED / "words.txt").write_text("tea 3\n")
-    plan = make_plan(load_settings(Config, find_config("ready_teacher")))
+    plan = make_plan(load_settings(Config, find_config("ready_open")))
     assert [len(plan.records[split]) for split in ("train", "validation")] == [140, 7]
     assert {r.text.split()[0] for r in plan.records["train"] if gap_of(r)} == set(names[3:])
     assert plan.word_counts == {"tea": 3}
 
 
 def test_the_student_reads_its_teachers_files_and_names_every_unlabelled_set():
-    student, teacher = (
-        load_settings(Config, find_config(name)).data for name in ("ready_open", "ready_teacher")
+    student, teacher, plain = (
+        load_settings(Config, find_config(f"ready_{name}")).data
+        for name in ("distilled", "teacher", "open")
     )
     named = student.terms.pop("corpus/prepared/unlabelled.jsonl")
     assert set(named) == {name for name, _ in unlabelled.SIZES}
-    assert student == teacher
+    assert student == teacher == plain
 
 
 def test_the_teacher_gets_no_text_that_is_labelled_or_has_a_scored_sentence():

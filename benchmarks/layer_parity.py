@@ -44,7 +44,7 @@ def cases(random: np.random.Generator) -> dict[str, Case]:
 
     mask = np.arange(WORDS) < np.array([[WORDS], [9], [2], [1]])
     words, scores, tags = floats(WIDTH), floats(3), mask.astype(np.int32)
-    constituents = np.tile(np.int32([[0, 1, 0], [1, 2, 0], [0, 2, 0]]), (ROWS, 1, 1))
+    constituents = np.tile(np.array([[0, 1, 0], [1, 2, 0], [0, 2, 0]], np.int32), (ROWS, 1, 1))
     (pieces, rows), (phrase_pieces, phrase_rows) = pack(ROWS, WORDS), pack(2 * ROWS, 5)
     packs = {
         "pieces": pieces,

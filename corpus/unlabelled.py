@@ -31,7 +31,7 @@ def sentences(text: str) -> set[str]:
 def chosen(
     records: Iterable[Record], size: int, labelled: Container[str], scored: set[str]
 ) -> list[Record]:
-    """Return up to `size` texts, as typed, that are not `labelled` and have no `scored` sentence."""
+    """Return up to `size` texts, as typed, with none `labelled` or holding a `scored` sentence."""
     distinct = {fingerprint(record.text): record for record in records}
     fit = [
         record

@@ -4,7 +4,6 @@ data:
   validation: corpus/prepared/validation.jsonl
   holdout: 0
   convention: mentions
-  unmarked: 0.2
   # benchmarks/ready.py scores it in these. Each has too few validation texts to be detected.
   languages: [ar, da, de, es, fr, hi, hr, id, ja, ko, nl, pt, ru, sk, sv, sw, th, tr, vi, zh]
   sources:
@@ -40,8 +39,7 @@ model:
 training:
   epochs: 3
   batch_size: 16
-  learning_rate: 2.5e-4
-  layer_decay: 0.85
+  learning_rate: 1.5e-4
   head_learning_rate: 1e-3
   warmup: 0.1
   clip_norm: 1.0

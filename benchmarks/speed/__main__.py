@@ -1,11 +1,11 @@
 import argparse
 import os
 
-from benchmarks.speed import cold_start, throughput, whole_job
+from benchmarks.speed import cold_start, precision, throughput, whole_job
 from tfate.errors import ModelError
 from tfate.storage.versions import find_version
 
-PARTS = ("speed", "start", "job")
+PARTS = ("speed", "start", "job", "precision")
 
 
 def main() -> None:
@@ -29,6 +29,8 @@ def main() -> None:
         cold_start.compare(args.models, args.rounds)
     if "job" in parts:
         whole_job.compare(args.models, args.rows, args.rounds)
+    if "precision" in parts:
+        precision.compare(args.models)
 
 
 main()

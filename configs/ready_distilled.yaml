@@ -63,3 +63,6 @@ training:
   warmup: 0.1
   clip_norm: 1.0
   select: last
+decoding:
+  term_bias: -0.4
+  neutral_bias: -1

@@ -4,6 +4,7 @@ data:
   validation: corpus/prepared/validation.jsonl
   holdout: 0
   convention: mentions
+  unmarked: 0.2
   # benchmarks/ready.py scores it in these. Each has too few validation texts to be detected.
   languages: [ar, da, de, es, fr, hi, hr, id, ja, ko, nl, pt, ru, sk, sv, sw, th, tr, vi, zh]
   sources:
@@ -37,10 +38,14 @@ model:
   tasks: [opinions]
   input_dropout: 0.1
 training:
-  epochs: 3
+  epochs: 2
   batch_size: 16
-  learning_rate: 1.5e-4
+  learning_rate: 2.5e-4
+  layer_decay: 0.85
   head_learning_rate: 1e-3
   warmup: 0.1
   clip_norm: 1.0
   select: last
+decoding:
+  term_bias: -0.4
+  neutral_bias: -1

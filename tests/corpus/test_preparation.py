@@ -115,7 +115,7 @@ def test_the_student_reads_its_teachers_files_and_names_every_unlabelled_set():
     )
     named = student.terms.pop("corpus/prepared/unlabelled.jsonl")
     assert set(named) == {name for name, _ in unlabelled.SIZES}
-    assert student == teacher == plain.model_copy(update={"unmarked": student.unmarked})
+    assert student == teacher == plain
 
 
 def test_the_teacher_gets_no_text_that_is_labelled_or_has_a_scored_sentence():

@@ -5,8 +5,8 @@ data:
   holdout: 0
   convention: mentions
   unmarked: 0.2
-  # benchmarks/ready.py scores it in these. Each has too few validation texts to be detected.
-  languages: [ar, da, de, es, fr, hi, hr, id, ja, ko, nl, pt, ru, sk, sv, sw, th, tr, vi, zh]
+  # benchmarks/ready.py or the validation file scores it in these, with too few texts to detect.
+  languages: [ar, da, de, es, fr, hi, hr, id, ja, ko, nl, pl, pt, ru, sk, sv, sw, th, tr, vi, zh]
   sources:
     - {file: corpus/prepared/sample.jsonl}
     - {file: corpus/prepared/mams.jsonl, labels: [terms, sentiment]}

@@ -20,6 +20,7 @@ from tfate.config import Config, TrainingSettings, find_config, load_settings
 from tfate.config.schema import MINILM
 from tfate.encoders.checkpoints import load_pretrained
 from tfate.encoders.masked_lm import MaskedLM
+from tfate.inference.local.session import open_saved_model
 from tfate.inference.outputs import read_aspects
 from tfate.layers.lattice_attention import LatticeAttention
 from tfate.models.storage import rebuild
@@ -273,7 +274,8 @@ def test_the_export_takes_raw_text_and_rebuilds(config, head, small, post_traine
     name = [f"encoder.name={post_trained}"] if config == "minilm" else []
     assert main(train_arguments(config, tmp_path, [*small, *name, f"model.head={head}"])) == 0
     texts = [*(record.text for record in RECORDS), "", "\u0301", "qz" * 5000 + " 寿司🔥" * 300]
-    served = Extractor.load(tmp_path).extract(texts)
-    assert list(map(spans, served[: len(RECORDS)])) == [spans(each.aspects) for each in RECORDS]
+    served = Extractor(open_saved_model(tmp_path / "1")).extract(texts)
+    for found in (served, Extractor.load(tmp_path).extract(texts)):
+        assert list(map(spans, found[: len(RECORDS)])) == [spans(each.aspects) for each in RECORDS]
     rebuilt = read_aspects(texts, rebuild(tmp_path).extract(tf.constant(texts)))
     assert list(map(spans, rebuilt)) == list(map(spans, served))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -34,6 +35,9 @@ class BeneparParser:
     """
 
     def __init__(self, model: str = "benepar_en3") -> None:
+        if "tensorflow" in sys.modules:
+            # PyTorch's CUDA build would import Triton, which crashes a process after TensorFlow.
+            sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
         try:
             import benepar
             import spacy

@@ -7,11 +7,13 @@ import subprocess
 import sys
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from benchmarks.speed import precision
 from tests.conftest import RECORDS, spans, train_arguments
 from tfate import ConfigError, Extractor, ModelError
 from tfate.cli import main
@@ -191,3 +193,15 @@ def float_encoder(pipeline):
         return np.concatenate([np.zeros((0, layer.sizes.width), np.float32), *states])
 
     return encode
+
+
+def test_the_benchmark_scores_both_ways_and_names_a_model_with_one(stored, monkeypatch, capsys):
+    known = next(record for record in RECORDS if record.aspects)
+    monkeypatch.setenv(VARIABLE, "int8")
+    monkeypatch.setattr(
+        precision, "validation_records", lambda _: [known, replace(known, aspects=())]
+    )
+    precision.compare([str(stored), "semeval"])
+    printed = capsys.readouterr().out
+    assert "| 2 | 66.67 | 66.67 | +0.00 |" in printed
+    assert "`semeval` runs in float32 here." in printed

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.speed.tables import label, print_table
-from tfate import Extractor
+from tfate import DataError, Extractor
 from tfate.config import Config, parse_settings
 from tfate.inference.local.session import LocalSession, open_saved_model, open_session
 from tfate.records import Record
@@ -26,7 +26,12 @@ def compare(models: Sequence[str]) -> None:
         if not isinstance(local, LocalSession):
             print(f"{label(model)} runs in float32 here.\n")
             continue
-        if not (gold := validation_records(version)):
+        try:
+            gold = validation_records(version)
+        except DataError as error:
+            print(f"{label(model)} is not scored, since its data cannot be read: {error}\n")
+            continue
+        if not gold:
             print(f"{label(model)} has no validation data.\n")
             continue
         exact, rounded = (

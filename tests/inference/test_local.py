@@ -205,3 +205,9 @@ def test_the_benchmark_scores_both_ways_and_names_a_model_with_one(stored, monke
     printed = capsys.readouterr().out
     assert "| 2 | 66.67 | 66.67 | +0.00 |" in printed
     assert "`semeval` runs in float32 here." in printed
+
+
+def test_the_benchmark_names_a_model_whose_data_is_missing(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    precision.compare(["ready"])
+    assert "`ready` is not scored, since its data cannot be read" in capsys.readouterr().out

@@ -67,6 +67,19 @@ def test_survives_a_keras_round_trip(name, tmp_path):
         assert after.dtype == declared.dtype
 
 
+def test_seq2seq_loads_when_python_reuses_an_address(tmp_path, monkeypatch):
+    model, pick = wrap("seq2seq")
+    model.save(tmp_path / "layer.keras")
+    monkeypatch.setattr("keras.src.saving.serialization_lib.id", lambda _: 1, raising=False)
+    loaded = keras.saving.load_model(tmp_path / "layer.keras")
+    np.testing.assert_array_equal(loaded(pick(BATCH)), model(pick(BATCH)))
+
+
+def test_seq2seq_keeps_the_weight_names_of_stored_models():
+    paths = {weight.path.split("/", 1)[1] for weight in wrap("seq2seq")[0].weights}
+    assert {f"encoder_1/{way}_gru/gru_cell/kernel" for way in ("forward", "backward")} <= paths
+
+
 @pytest.mark.parametrize("name", LAYERS)
 def test_ignores_padding(name):
     model, pick = wrap(name)

@@ -4,11 +4,36 @@ from typing import Any
 
 import keras
 from keras import ops
-from keras.layers import GRU, Bidirectional, Dense, GRUCell
+from keras.layers import GRU, Dense, GRUCell
 
 from tfate.layers.heads import TAGS, Shape, Tensor, masked, previous
 
 _TAG_WIDTH = 50
+
+
+class Bidirectional(keras.layers.Layer):
+    """Keras's `Bidirectional(GRU(units))`, under the names by which stored models hold its weights.
+
+    Keras's wrapper copies its layer by serialising it. While a model loads, Keras shares serialised
+    layers by their memory address, so both directions can come out as one layer.
+    """
+
+    def __init__(self, units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.supports_masking = True
+        # cuDNN's op would not run on a CPU server.
+        options = {"return_sequences": True, "use_cudnn": False, "dtype": self.dtype_policy}
+        self.forward_layer = GRU(units, name="forward_gru", **options)
+        self.backward_layer = GRU(units, go_backwards=True, name="backward_gru", **options)
+
+    def build(self, inputs_shape: Shape) -> None:
+        self.forward_layer.build(inputs_shape)
+        self.backward_layer.build(inputs_shape)
+
+    def call(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        forward = self.forward_layer(inputs, mask=mask)
+        backward = ops.flip(self.backward_layer(inputs, mask=mask), 1)
+        return masked(ops.concatenate([forward, backward], -1), mask)
 
 
 @keras.saving.register_keras_serializable(package="tfate")
@@ -34,11 +59,7 @@ class Seq2Seq(keras.layers.Layer):
 
         self.encoders, self.decoders = [], []
         for number in range(1, self.depth + 1):
-            # cuDNN's op would not run on a CPU server.
-            options = {"return_sequences": True, "use_cudnn": False, "dtype": policy}
-            encoder = Bidirectional(
-                GRU(units, name="gru", **options), name=f"encoder_{number}", dtype=policy
-            )
+            encoder = Bidirectional(units, name=f"encoder_{number}", dtype=policy)
             decoder = GRUCell(units, name=f"decoder_{number}", dtype=policy)
             self.encoders.append(
                 built(encoder, None, inputs_shape[-1] if number == 1 else 2 * units)
@@ -85,7 +106,7 @@ class Seq2Seq(keras.layers.Layer):
         """Return the last layer's states, and each layer's summary to start the decoder from."""
         initial = []
         for encoder in self.encoders:
-            states = masked(encoder(states, mask=mask), mask)
+            states = encoder(states, mask=mask)
             initial.append(states[:, 0, self.units :])
             states = self.noise(states, training=training)
         return states, initial

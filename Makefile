@@ -3,7 +3,7 @@ PYTHON ?= python3
 ADDONS_PYTHON ?= python3.11
 
 MODELS ?= saved_models/cl_lstm
-PARTS ?= speed start job precision
+PARTS ?= speed start job precision stages
 
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
@@ -71,7 +71,8 @@ test-serving-version: .venv/.base .venv-serving/.installed
 	done
 
 # Time MODELS, which are folders or the names ready and semeval. The PARTS are their speed beside
-# transformers and ONNX Runtime, their cold start, a whole job on a CSV file, and the F1 of eight bits.
+# transformers and ONNX Runtime, their cold start, a whole job on a CSV file, the F1 of eight bits,
+# and the cost of each stage.
 benchmark: .venv/.base $(if $(filter speed,$(PARTS)),.venv-peers/.installed)
 	$(BIN)/python -m benchmarks.speed $(PARTS:%=--part %) --peers .venv-peers/bin/python $(MODELS)
 

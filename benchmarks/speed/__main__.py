@@ -3,9 +3,10 @@ import os
 
 from benchmarks.speed import cold_start, precision, throughput, whole_job
 from tfate.errors import ModelError
+from tfate.runtime import load_tensorflow
 from tfate.storage.versions import find_version
 
-PARTS = ("speed", "start", "job", "precision")
+PARTS = ("speed", "start", "job", "precision", "stages")
 
 
 def main() -> None:
@@ -31,6 +32,11 @@ def main() -> None:
         whole_job.compare(args.models, args.rows, args.rounds)
     if "precision" in parts:
         precision.compare(args.models)
+    if "stages" in parts:
+        load_tensorflow()
+        from benchmarks.speed import stages
+
+        stages.compare(args.models)
 
 
 main()

@@ -1,7 +1,6 @@
 title: "SoftProto, table 7: masked language models"
 note: >
-  After Chen and Qian (EMNLP 2020), with the quick settings. BERT-PT is read from
-  $BERT_PT/restaurants and $BERT_PT/electronics, as safetensors.
+  After Chen and Qian (EMNLP 2020), with the quick settings.
 data: [res16, res15, lap14, res14]
 seeds: [0, 1, 2]
 rows:
@@ -20,6 +19,7 @@ rows:
     published: {lap14: 82.15, res14: 86.84, res15: 71.2, res16: 75.09}
   - name: DE-CNN + SoftProtoB (PT)
     config: softproto_decnn
+    needs: BERT-PT in $BERT_PT/restaurants and $BERT_PT/electronics
     set:
       vectors.1.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
       prototypes.source: masked

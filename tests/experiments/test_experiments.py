@@ -78,6 +78,21 @@ def test_tables_choose_on_validation_and_name_what_was_not_run(tmp_path, calls, 
     assert calls[1].prototypes.text == ["restaurants-res16.txt"]
 
 
+def test_a_row_that_needs_a_download_is_named_once_until_it_has_a_run(tmp_path, calls):
+    base = GRID["rows"][0]
+    other = {"name": "with GloVe", "config": "decnn", "needs": "GloVe 840B"}
+    grid = GRID | {"rows": [base, other], "metrics": ["test.f1", "validation.f1"]}
+    run(tmp_path, grid, "--row", "base")
+    page = (tmp_path / "grid.md").read_text()
+    assert "not run" not in page
+    command = f"tfate experiment {tmp_path / 'grid.yaml'} --row 'with GloVe'"
+    assert page.endswith(f"- with GloVe needs GloVe 840B: `{command}`\n")
+    run(tmp_path, grid, "--row", "with GloVe", "--data", "res16")
+    page = (tmp_path / "grid.md").read_text()
+    assert "| with GloVe | 51.00 ± 1.41 (n=2) | not run |" in page
+    assert "needs" not in page
+
+
 def test_a_partial_sweep_says_so(tmp_path, calls):
     base, swept = GRID["rows"]
     run(tmp_path, GRID, "--row", "swept", "--seed", "0")

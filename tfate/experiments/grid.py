@@ -54,6 +54,7 @@ class Row(Settings):
     sweep: Sweep | None = None
     baseline: str | None = None
     published: dict[DataName, float | list[float | None]] = {}
+    needs: str = ""
 
 
 class Grid(Settings):

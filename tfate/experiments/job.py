@@ -34,7 +34,7 @@ def run_grid(
     ledger = Ledger(out / "runs.jsonl")
 
     def report() -> str:
-        return write_report(grid, gather(grid, everything, ledger), out / path.stem)
+        return write_report(grid, gather(grid, everything, ledger), out / path.stem, str(name))
 
     wanted = [] if report_only else _chosen(everything, only)
     page = report()

@@ -1,6 +1,7 @@
 """Writing cells as a Markdown page, a CSV file and, for sweeps, a plot."""
 
 import csv
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, fields
@@ -16,11 +17,18 @@ _LEGEND = (
 )
 
 
-def write_report(grid: Grid, cells: Sequence[Cell], stem: Path) -> str:
-    """Write `stem` with the suffixes .md, .csv and perhaps .png, and return the Markdown."""
+def write_report(grid: Grid, cells: Sequence[Cell], stem: Path, name: str = "") -> str:
+    """Write `stem` with the suffixes .md, .csv and perhaps .png, and return the Markdown.
+
+    `name` is how the command line names the grid, if not as `stem` does.
+    """
+    run = {cell.row for cell in cells if cell.runs}
+    waiting = [row for row in grid.rows if row.needs and row.name not in run]
+    rows = [row for row in grid.rows if row not in waiting]
     test = "paired t-test" if grid.vary_holdout else "Welch's t-test"
     parts = [f"# {grid.title}", grid.note.strip(), _LEGEND.format(test=test)]
-    parts += [_table(grid, cells, metric) for metric in grid.metrics]
+    parts += [_table(grid, rows, cells, metric) for metric in grid.metrics]
+    parts.append(_waiting(waiting, name or stem.name))
     swept = [
         cell
         for cell in cells
@@ -42,12 +50,21 @@ def write_report(grid: Grid, cells: Sequence[Cell], stem: Path) -> str:
     return page
 
 
-def _table(grid: Grid, cells: Sequence[Cell], metric: str) -> str:
+def _waiting(rows: Sequence[Row], grid: str) -> str:
+    """Name the rows that wait for something, each with the command that runs it."""
+    lines = []
+    for row in rows:
+        command = shlex.join(["tfate", "experiment", grid, "--row", row.name])
+        lines.append(f"- {row.name} needs {row.needs}: `{command}`")
+    return "## Rows that need a download\n\n" + "\n".join(lines) if lines else ""
+
+
+def _table(grid: Grid, rows: Sequence[Row], cells: Sequence[Cell], metric: str) -> str:
     own = [cell for cell in cells if cell.metric == metric]
     tried = Counter((cell.row, cell.data) for cell in own if cell.runs)
     shown = {(cell.row, cell.data): cell for cell in own if cell.chosen}
     lines = [["", *grid.data], ["---"] * (len(grid.data) + 1)]
-    for row in grid.rows:
+    for row in rows:
         texts = (_text(shown[row.name, data], row, tried[row.name, data]) for data in grid.data)
         lines.append([row.name.replace("|", "\\|"), *texts])
     return f"## {METRICS[metric][0]}\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)

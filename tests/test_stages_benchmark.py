@@ -13,7 +13,7 @@ def test_a_loops_body_counts_once_and_constants_not_at_all():
 
         return stages.count_ops(tf.function(run).get_concrete_function(tf.TensorSpec([])).graph)
 
-    assert count(2) == count(200) == 4  # The loop, its test, the addition and the sine.
+    assert count(2) == count(200) == 5  # The loop, its test, two additions and the sine.
 
 
 @pytest.mark.slow

@@ -39,7 +39,7 @@ def stages(pipeline: Pipeline, texts: Sequence[str]) -> Iterator[Stage]:
 
     chunk = windows.chunk(words)
     read = pipeline.read(chunk)
-    features = {name: read[name] for name in ("constituents", "prototypes") if name in read}
+    features: Tensors = {key: read[key] for key in ("constituents", "prototypes") if key in read}
     yield "Sorting and chunking", gather, (words, windows, read)
     if pipeline.parser:
         yield "Parser", parse, (chunk,)

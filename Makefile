@@ -12,7 +12,7 @@ METADATA := setup.py constraints.txt
 # The models are tiny, so two processes of one thread beat one of two.
 PYTEST := TF_NUM_INTRAOP_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
-.PHONY: train ready ready-distilled install test test-all lint lint-pages test-addons
+.PHONY: train ready install test test-all lint lint-pages test-addons
 .PHONY: test-serving-version benchmark
 
 # Train CL-LSTM on the bundled sample, and show what it extracts.
@@ -23,15 +23,11 @@ train: .venv/.base
 		"We loved the garlic bread, although the service was slow."
 
 # Make the ready model from openly licensed data. Its eight-bit export is the newest version in
-# saved_models/ready_open.
+# saved_models/ready_distilled. This wants a GPU or a processor with bfloat16 instructions.
 ready: .venv/.ready
 	$(BIN)/python -m corpus.build --keep-intensifiers
 	$(BIN)/tfate train --config ready_open
 	$(BIN)/tfate export --model saved_models/ready_open --weights int8
-
-# The same network, as the student of a larger one. This wants a GPU or bfloat16 instructions.
-ready-distilled: .venv/.ready
-	$(BIN)/python -m corpus.build --keep-intensifiers
 	$(BIN)/tfate train --config ready_teacher
 	$(BIN)/tfate train --config ready_distilled
 	$(BIN)/tfate export --model saved_models/ready_distilled --weights int8

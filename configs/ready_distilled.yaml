@@ -1,4 +1,6 @@
-# ready_open.yaml with a teacher that labels more open text. `make ready-distilled` trains both.
+# The ready model: ready_open.yaml's, trained on with more open text that a teacher labels.
+# `make ready` prepares the files and trains all three.
+start_from: saved_models/ready_open
 data:
   train: corpus/prepared/written.jsonl
   validation: corpus/prepared/validation.jsonl
@@ -54,15 +56,16 @@ model:
   tasks: [opinions]
   input_dropout: 0.1
 training:
-  epochs: 3
-  first_stage_epochs: 2
+  epochs: 2
+  first_stage_epochs: 1
   batch_size: 16
-  learning_rate: 2.5e-4
+  learning_rate: 2e-4
   layer_decay: 0.85
   head_learning_rate: 1e-3
   warmup: 0.1
   clip_norm: 1.0
   select: last
+  precision: mixed_bfloat16
 decoding:
   term_bias: -0.4
   neutral_bias: -1

@@ -1,4 +1,4 @@
-# The ready model, from openly licensed data alone. `make ready` prepares the files and trains it.
+# The ready model's first stage, from openly licensed labels. ready_distilled.yaml continues it.
 data:
   train: corpus/prepared/written.jsonl
   validation: corpus/prepared/validation.jsonl

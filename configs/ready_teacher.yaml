@@ -1,4 +1,4 @@
-# The teacher of ready_distilled.yaml, on the same labels. `make ready-distilled` trains both.
+# The teacher of ready_distilled.yaml, on the same labels. `make ready` trains both.
 data:
   train: corpus/prepared/written.jsonl
   validation: corpus/prepared/validation.jsonl

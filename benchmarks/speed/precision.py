@@ -14,7 +14,8 @@ from tfate.training.plan import make_plan
 
 
 def validation_records(version: Path) -> Sequence[Record]:
-    config = parse_settings(Config, read_metadata(version)["config"])
+    # A teacher labels only training texts, and need not be at hand.
+    config = parse_settings(Config, read_metadata(version)["config"] | {"teacher": None})
     return make_plan(config).records.get("validation", [])
 
 

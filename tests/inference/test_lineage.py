@@ -34,7 +34,7 @@ def export(folder, settings, **recorded):
 
 @pytest.mark.parametrize("name", ["ready_open", "ready_teacher", "ready_distilled"])
 def test_the_open_recipe_has_open_terms_for_all_that_it_reads(name):
-    stand_in = ["teacher.model=ready"] if name == "ready_distilled" else []
+    stand_in = ["teacher.model=ready", "start_from=ready"] if name == "ready_distilled" else []
     entries = terms_of_use(load_settings(Config, find_config(name), stand_in))
     assert not restricted(entries) and UNKNOWN not in {each["terms"] for each in entries}
     assert {"mams", "dmaste_home", "terma"} < {each["source"] for each in entries}

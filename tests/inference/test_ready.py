@@ -65,7 +65,7 @@ def test_it_is_small_and_names_no_path_of_the_machine_that_made_it(name, most):
             assert not re.search(rb"/(home|root|tmp|work|Users)/\w", path.read_bytes()), path
 
 
-@pytest.mark.parametrize(("folder", "config"), ({READY: "ready_open"} | {SEMEVAL: "ready"}).items())
+@pytest.mark.parametrize(("folder", "config"), [(READY, "ready_distilled"), (SEMEVAL, "ready")])
 def test_it_was_made_by_the_shipped_config(folder, config):
     stored = parse_settings(Config, read_metadata(find_version(folder))["config"])
     assert stored == load_settings(Config, find_config(config))
@@ -130,3 +130,4 @@ def test_either_is_fine_tuned_by_its_name(name, folder):
     recipe = make_recipe(None, name, None, {"train": None}, None, [], False)
     assert find_version(recipe.config.start_from).parent == folder.resolve()
     assert recipe.name == f"{name}_tuned"
+    assert recipe.config.teacher is None and recipe.config.training.precision == "float32"

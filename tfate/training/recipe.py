@@ -11,7 +11,7 @@ from tfate import datasets
 from tfate.config import Config, find_config, load_settings, parse_settings
 from tfate.errors import ConfigError, option
 from tfate.records import Record
-from tfate.storage.versions import find_version, read_metadata
+from tfate.storage.versions import READY, find_version, read_metadata
 
 IN_MEMORY = "the given records"
 """What a config says in place of a file's name."""
@@ -89,6 +89,8 @@ def _for_fine_tuning(version: Path) -> dict[str, Any]:
     stored = read_metadata(version)["config"]
     stored |= {"data": {"join": stored["data"].get("join", 1)}, "teacher": None}
     stored.pop("decoding", None)  # Its biases were chosen for that data.
+    if version.parent == READY.resolve():  # Its bfloat16 is slow on most processors.
+        stored["training"]["precision"] = "float32"
     if stored["lattice"]:  # Raw text gets the built-in parser's phrases.
         stored["lattice"] |= {"source": "builtin", "name": None, "files": []}
     return stored

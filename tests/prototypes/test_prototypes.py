@@ -189,6 +189,21 @@ def test_replacement_draws_oracle_words_at_the_set_rate(synonyms):
     np.testing.assert_allclose(shares, [0.3, 0.4, 0.3], atol=0.03)
 
 
+def test_others_only_gives_a_words_own_place_to_the_next_oracle_word(models, synonyms):
+    words, mask = padded("we loved the Tea today .")
+
+    def oracles(**settings):
+        stage = Prototypes(PrototypeSettings(**settings), models, synonyms[1])
+        return [each.numpy()[0] for each in stage.oracles(words, *models(words, mask))]
+
+    (proposed, chances), (kept, scores) = oracles(top_k=5), oracles(top_k=4, others_only=True)
+    for direction in (0, 1):
+        others = proposed[3, direction] != b"tea"
+        assert kept[3, direction].tolist() == proposed[3, direction][others].tolist()
+        assert scores[3, direction].tolist() == chances[3, direction][others].tolist()
+    assert set(kept[0, 0]) == {b"we"} and scores[0, 0].all()
+
+
 @pytest.mark.parametrize(("switch", "kept"), [("forward", 1), ("backward", 0)])
 def test_ablations_keep_one_direction_and_the_top_k(models, synonyms, switch, kept):
     stage = Prototypes(PrototypeSettings(top_k=3, **{switch: False}), models, synonyms[1])

@@ -118,3 +118,9 @@ def test_the_parser(step_of, tiny_hub, tmp_path):
     arguments = ["--source=file", "--parses", tmp_path / "trees.txt", "--out", tmp_path / "out"]
     settings = [f"--set=vectors={tiny_hub}", "--set=model={width: 8, units: 8, layers: 1}"]
     assert unfit_ops(step_of(["train-parser", *arguments, *settings])) == set()
+
+
+@pytest.mark.slow
+def test_tuning_a_gpt2(step_of, checkpoint, reviews, tmp_path):
+    arguments = [reviews, "--name", checkpoint("gpt2")[0], "--out", tmp_path / "out"]
+    assert unfit_ops(step_of(["train-causal", *arguments])) == set()

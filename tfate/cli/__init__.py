@@ -33,6 +33,7 @@ COMMANDS = {
     "train-lm": ("tfate.cli.train_lm", "train SoftProto's language models on reviews"),
     "train-encoder": ("tfate.cli.train_encoder", "post-train a pretrained encoder on reviews"),
     "train-vectors": ("tfate.cli.train_vectors", "train domain word vectors on reviews"),
+    "train-causal": ("tfate.cli.train_causal", "tune a GPT-2 on reviews, for SoftProto"),
 }
 
 USER_ERROR = 2

@@ -17,6 +17,7 @@ from tfate.errors import ConfigError
 from tfate.storage.versions import SEMEVAL, names_ready
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+DISTILGPT2 = "distilbert/distilgpt2"
 ORACLE_WORDS = 10
 """How many oracle words are computed and cached for each position."""
 
@@ -250,6 +251,7 @@ class LanguageModelSettings(Settings):
     dropout: Rate = 0.1
     holdout: Annotated[float, Field(gt=0, le=0.5)] = 0.05
     training: LanguageModelTraining = LanguageModelTraining()
+    vectors: str | None = None
 
     @model_validator(mode="after")
     def _divisible(self) -> Self:
@@ -276,6 +278,17 @@ class PostTrainingSettings(Settings):
     training: PostTraining = PostTraining()
 
 
+class CausalTraining(PostTraining):
+    precision: Literal["float32"] = "float32"
+
+
+class CausalTuningSettings(Settings):
+    name: Annotated[str, Field(min_length=1)] = DISTILGPT2
+    sentences: Count | None = None
+    holdout: Annotated[float, Field(gt=0, le=0.5)] = 0.05
+    training: CausalTraining = CausalTraining()
+
+
 class PrototypeSettings(Settings):
     source: Literal["lm", "masked", "causal", "synonym", "released"] = "lm"
     name: str | None = None
@@ -287,6 +300,7 @@ class PrototypeSettings(Settings):
     backward: bool = True
     fusion: Literal["gate", "gate_words", "concatenate", "replace"] = "gate"
     replace_rate: Rate = 0.1
+    others_only: bool = False
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
@@ -301,7 +315,7 @@ class PrototypeSettings(Settings):
     @property
     def pretrained(self) -> str:
         """The pretrained model that proposes the oracle words. It is empty for other sources."""
-        defaults = {"masked": "google-bert/bert-base-uncased", "causal": "distilbert/distilgpt2"}
+        defaults = {"masked": "google-bert/bert-base-uncased", "causal": DISTILGPT2}
         return (self.name or defaults[self.source]) if self.source in defaults else ""
 
 

@@ -1,5 +1,6 @@
 """Running one trial in a process of its own, which gives all its memory back when it ends."""
 
+import gc
 import logging
 import multiprocessing
 import resource
@@ -28,6 +29,7 @@ def run_trial(config: Config, with_test: bool, scratch: Path, keep: Path | None)
 
 def _run(config: Config, with_test: bool, scratch: Path, keep: Path | None) -> Result:
     began = time.monotonic()
+    gc.set_threshold(100_000)  # As on the command line, whose setting a new process lacks.
     logger = logging.getLogger("tfate")
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)

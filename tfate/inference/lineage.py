@@ -109,6 +109,7 @@ def _frozen_sources(config: Config) -> Iterator[str | None]:
         yield from (encoder.name, *(encoder.vocabulary.words if encoder.vocabulary else ()))
     if prototypes := config.prototypes:
         yield from (prototypes.pretrained or prototypes.name, *prototypes.text)
+        yield prototypes.lm.vectors
 
 
 def _bundled_parser() -> list[Entry]:

@@ -11,6 +11,8 @@ import tensorflow as tf
 from tfate.encoders.checkpoints import load_backbone
 from tfate.encoders.vocabulary import Vocabulary, guess_spacing
 from tfate.prototypes.generator import OWN_WORD, Generator, best
+from tfate.storage.files import expand
+from tfate.storage.stage_file import load_stage
 from tfate.storage.weights import assign, model_weights
 
 _WORD_PIECES = 4
@@ -39,6 +41,9 @@ class CausalModel(Generator):
 
     @classmethod
     def load(cls, name: str) -> Self:
+        """Load a hub model, a folder of one, or a file that `tfate train-causal` wrote."""
+        if expand(name).is_file():
+            return load_stage(cls.restore, "causal", expand(name))
         return cls(*load_backbone(name, ("gpt2",)))
 
     def __call__(self, words: tf.Tensor, mask: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

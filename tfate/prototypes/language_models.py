@@ -51,18 +51,20 @@ class WordModel(keras.Model):
 
     def call(self, ids: Tensor, training: bool = False) -> Tensor:
         # Shifted right, behind the id 0 of <s>. Attention is causal, so padding reaches no word.
-        states = self.embedding(previous(ids)) * self.width**0.5
+        states = self.rows(previous(ids)) * self.width**0.5
         states = self.noise(states + self.positions(states), training=training)
         for block in self.blocks:
             states = block(states, training=training)
         return self.norm(states)
 
+    def rows(self, ids: Tensor | None = None) -> Tensor:
+        """Return the embeddings of the words `ids`, or of all."""
+        return self.embedding.embeddings if ids is None else self.embedding(ids)
+
     def logits(self, states: Tensor, ids: Tensor | None = None) -> Tensor:
         """Score the words `ids`, or all, with the embedding as the output layer."""
-        table, bias = self.embedding.embeddings, self.bias
-        if ids is not None:
-            table, bias = ops.take(table, ids, axis=0), ops.take(bias, ids, axis=0)
-        return ops.matmul(states, ops.transpose(table)) + bias
+        bias = self.bias if ids is None else ops.take(self.bias, ids, axis=0)
+        return ops.matmul(states, ops.transpose(self.rows(ids))) + bias
 
 
 def in_reading_order(values: tf.Tensor, mask: tf.Tensor, direction: str) -> tf.Tensor:

@@ -34,11 +34,16 @@ class Prototypes:
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """Return the oracle words in use and their scores, each `[B, T, directions, top_k]`."""
         kept = [self.generator.directions.index(each) for each in self.directions]
-        ids, scores = (
-            tf.gather(x, kept, axis=2)[..., : self.settings.top_k] for x in (ids, scores)
-        )
+        ids, scores = (tf.gather(each, kept, axis=2) for each in (ids, scores))
+        own = words[:, :, None, None]
         named = tf.gather(tf.constant(self.generator.vocabulary), tf.maximum(ids, 0))
-        return tf.where(ids == OWN_WORD, words[:, :, None, None], named), scores
+        oracles = tf.where(ids == OWN_WORD, own, named)
+        if not self.settings.others_only:
+            return oracles[..., : self.settings.top_k], scores[..., : self.settings.top_k]
+        same = tf.strings.lower(named, "utf-8") == tf.strings.lower(own, "utf-8")
+        scores = tf.where(same & (ids != OWN_WORD), 0.0, scores)
+        scores, places = tf.math.top_k(scores, self.settings.top_k)
+        return tf.gather(oracles, places, batch_dims=3), scores
 
     def mix(
         self, words: tf.Tensor, mask: tf.Tensor, ids: tf.Tensor, scores: tf.Tensor

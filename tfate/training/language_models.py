@@ -10,8 +10,9 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tfate.config import LanguageModelSettings
+from tfate.config import LanguageModelSettings, VectorSettings
 from tfate.errors import DataError
+from tfate.layers.heads import Shape
 from tfate.prototypes.language_models import (
     DIRECTIONS,
     SPECIAL,
@@ -23,6 +24,8 @@ from tfate.prototypes.language_models import (
 from tfate.storage.files import cache_dir, digest
 from tfate.storage.stage_file import save_stage
 from tfate.text.reviews import Reviews
+from tfate.text.tables import load_table
+from tfate.text.vectors import WordVectors
 from tfate.training.batches import Batches, map_rows
 from tfate.training.corpus import Corpus
 from tfate.training.devices import building, choose_strategy
@@ -55,6 +58,7 @@ def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -
     vocabulary = [*SPECIAL, *common]
     frequencies = np.array([0, counts.total(), *(counts[word] for word in common)], np.float32)
     frequencies[UNKNOWN] -= frequencies[len(SPECIAL) :].sum()
+    known = _pretrained_vectors(settings.vectors, common) if settings.vectors else None
     folder.mkdir(parents=True, exist_ok=True)
     index = {word: number for number, word in enumerate(vocabulary)}
     sentences = ((words, [index.get(word, UNKNOWN) for word in words]) for words in reviews)
@@ -68,22 +72,67 @@ def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -
         logger.info("Training the %s LM on %d sentences of %s", direction, len(train), reviews.name)
         strategy = choose_strategy(training)
         with building(training, strategy):
-            learner = _Learner(settings, frequencies + 0.01, direction)
+            learner = _Learner(settings, frequencies + 0.01, direction, known)
         metric = Metric("perplexity", partial(learner.perplexity, held), sign=-1)
         fit(learner, learner.losses, batches, metric, training, strategy, folder / direction)
-        models[direction], perplexity[direction] = learner.words, round(metric.measure(), 2)
+        perplexity[direction] = round(metric.measure(), 2)
+        models[direction] = learner.words if known is None else learner.words.folded(settings)
     save_stage(LanguageModels(settings, vocabulary, models, perplexity), "lm", out)
     shutil.rmtree(folder)
     return perplexity
 
 
+def _pretrained_vectors(name: str, words: list[str]) -> np.ndarray:
+    """Return centred vectors of about unit length, behind rows of zeros for the special words."""
+    vectors = WordVectors([load_table(VectorSettings(name=name))])(tf.constant(words)).numpy()
+    vectors = vectors / np.linalg.norm(vectors, axis=1).max()
+    return np.pad(vectors - vectors.mean(axis=0), [(len(SPECIAL), 0), (0, 0)])
+
+
+class _ProjectedWords(WordModel):
+    """A model whose embedding is a correction to a learnt projection of `known` vectors.
+
+    What it learns of one word thus carries over to similar words that the text seldom has.
+    """
+
+    def __init__(self, known: np.ndarray, settings: LanguageModelSettings) -> None:
+        self.known = tf.constant(known)  # The parent's constructor calls `build`, which reads it.
+        super().__init__(len(known), settings)
+
+    def build(self, ids_shape: Shape) -> None:
+        super().build(ids_shape)
+        spread = keras.initializers.RandomNormal(stddev=self.width**-0.5)
+        shape = (self.known.shape[1], self.width)
+        self.projection = self.add_weight(shape, spread, name="projection")
+        self.embedding.embeddings.assign(0.2 * self.embedding.embeddings)
+
+    def rows(self, ids: tf.Tensor | None = None) -> tf.Tensor:
+        known = self.known if ids is None else tf.gather(self.known, ids)
+        return super().rows(ids) + tf.matmul(known, self.projection)
+
+    def folded(self, settings: LanguageModelSettings) -> WordModel:
+        """Return a plain model that gives the same answers without the vectors."""
+        plain = WordModel(self.size, settings)
+        plain.set_weights([each.numpy() for each in self.weights if each is not self.projection])
+        plain.embedding.embeddings.assign(self.rows())
+        return plain
+
+
 class _Learner(keras.Model):
     """One direction's model with its losses."""
 
-    def __init__(self, settings: LanguageModelSettings, counts: np.ndarray, direction: str) -> None:
+    def __init__(
+        self,
+        settings: LanguageModelSettings,
+        counts: np.ndarray,
+        direction: str,
+        known: np.ndarray | None,
+    ) -> None:
         super().__init__()
         self.direction = direction
-        self.words = WordModel(len(counts), settings)
+        self.words = (
+            WordModel(len(counts), settings) if known is None else _ProjectedWords(known, settings)
+        )
         self.words.bias.assign(np.log(counts / counts.sum()))
         self.seeds = keras.random.SeedGenerator(settings.training.seed)
         self.chances = counts**0.75 / np.sum(counts**0.75)
@@ -99,7 +148,7 @@ class _Learner(keras.Model):
         others = self.words.logits(states, rivals)
         others -= tf.math.log(_RIVALS * tf.gather(self.chances, rivals))
         others = tf.where(targets[:, None] == rivals, -1e9, others)
-        own = tf.reduce_sum(states * self.words.embedding(targets), axis=1)
+        own = tf.reduce_sum(states * self.words.rows(targets), axis=1)
         own += tf.gather(self.words.bias, targets)
         logits = tf.concat([own[:, None], others], axis=1)
         return tf.nn.sparse_softmax_cross_entropy_with_logits(tf.zeros_like(targets), logits)

@@ -42,5 +42,7 @@ def _revisions(config: Config) -> dict[str, str]:
         named.append((config.encoder.name, config.encoder.revision))
     if config.prototypes and (generator := config.prototypes.pretrained):
         named.append((generator, None))
+    if config.prototypes and (vectors := config.prototypes.lm.vectors):
+        named.append((vectors, None))
     commits = {name: resolved_revision(name, revision) for name, revision in named}
     return {name: commit for name, commit in commits.items() if commit}

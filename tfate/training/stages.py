@@ -13,6 +13,7 @@ from tfate.config import (
     load_settings,
     parse_settings,
 )
+from tfate.config.schema import CausalTuningSettings
 from tfate.errors import ConfigError, option
 from tfate.formats import read_texts
 from tfate.lattice.parsed_texts import prepare
@@ -43,6 +44,17 @@ def fit_encoder(
     from tfate.training.post_training import post_train
 
     return post_train(reviews, settings, out)
+
+
+def fit_causal(
+    files: Sequence[Path], exclude: Sequence[str], name: str, overrides: Sequence[str], out: Path
+) -> tuple[float, float]:
+    """Tune a GPT-2, and return its validation perplexity before and after."""
+    settings = parse_settings(CausalTuningSettings, {"name": name}, overrides)
+    reviews = _open_reviews(files, exclude)
+    from tfate.training.causal import tune
+
+    return tune(reviews, settings, out)
 
 
 def fit_vectors(

@@ -2,6 +2,7 @@ title: "SoftProto, figure 5: the number of oracle words"
 note: >
   After Chen and Qian (EMNLP 2020), with the quick settings. The table shows the K that is best on
   validation; the plot shows every K that was run.
+  SoftProtoE follows the paper's text here, on smaller language models than table 2's.
 data: [res16, res15, lap14, res14]
 seeds: [0, 1, 2]
 rows:

@@ -2,6 +2,7 @@ title: "SoftProto, table 4: ablations on DE-CNN"
 note: >
   After Chen and Qian (EMNLP 2020), with the quick settings. The paper gives decreases; they are
   shown subtracted from its table 2.
+  SoftProtoE follows the paper's text here, on smaller language models than table 2's.
 data: [res16, res15, lap14, res14]
 seeds: [0, 1, 2]
 rows:

@@ -1,6 +1,7 @@
 title: "SoftProto, table 7: masked language models"
 note: >
   After Chen and Qian (EMNLP 2020), with the quick settings.
+  SoftProtoE follows the paper's text here, on smaller language models than table 2's.
 data: [res16, res15, lap14, res14]
 seeds: [0, 1, 2]
 rows:

@@ -9,6 +9,7 @@ from tfate.config import Config, find_config, load_settings
 from tfate.datasets import read_named
 from tfate.datasets.conventions import gap_of
 from tfate.formats import write_records
+from tfate.records import Aspect, Record
 from tfate.training.plan import make_plan
 from tfate.training.sources import joined
 
@@ -84,3 +85,20 @@ def test_two_trainings_cannot_share_a_folder(tmp_path):
     lock = filelock.FileLock(tmp_path / ".training.lock")
     with lock, pytest.raises(tfate.ConfigError, match=r"Another training is writing .* out="):
         tfate.fit("bilstm", train=tmp_path / "labelled.jsonl", out=tmp_path)
+
+
+def test_whole_reviews_are_joined_in_every_split_and_held_out_whole():
+    def sentence(review, number):
+        text = f"Dish {number} of {review} had soup."
+        aspect = Aspect("soup", len(text) - 5, len(text) - 1)
+        return Record(text, (aspect,), extra={"review_id": review})
+
+    train = [sentence(f"r{review}", number) for review in range(20) for number in range(3)]
+    test = [sentence("t", 0), sentence("t", 1), sentence("", 2), sentence("", 3), sentence("u", 4)]
+    config = Config(data={"train": "train", "test": "test", "holdout": 7, "whole_reviews": True})
+    records = make_plan(config, {"train": train, "test": test}).records
+    assert [len(each.aspects) for each in records["train"]] == [3] * 18
+    assert [len(each.aspects) for each in records["validation"]] == [3] * 2
+    assert [len(each.aspects) for each in records["test"]] == [2, 1, 1, 1]
+    assert records["test"][0].text == "Dish 0 of t had soup.\n\nDish 1 of t had soup."
+    assert [(a.start, a.end) for a in records["test"][0].aspects] == [(16, 20), (39, 43)]

@@ -83,6 +83,11 @@ class DataSettings(Settings):
     terms: dict[str, Annotated[str | list[str], AfterValidator(_text_or_sets)]] = {}
     languages: list[Annotated[str, Field(pattern=r"^[a-z]{2}$")]] = []
     unmarked: Annotated[float, Field(gt=0, lt=1)] = 0.8
+    whole_reviews: bool = False
+
+    @property
+    def holds_out_reviews(self) -> bool:
+        return self.by_review or self.whole_reviews
 
     def files(self) -> dict[str, str]:
         """Return the splits that are given as files."""

@@ -17,7 +17,7 @@ from tfate.runtime import load_tensorflow
 from tfate.storage.files import digest, expand
 from tfate.storage.versions import find_version
 from tfate.tasks import task_names
-from tfate.training.sources import as_taught, further_texts, joined, read_source
+from tfate.training.sources import as_reviews, as_taught, further_texts, joined, read_source
 
 logger = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ def make_plan(config: Config, given: Mapping[str, Sequence[Record]] | None = Non
         holdout=data.holdout,
         seed=data.seed,
         trust_offsets=data.trust_offsets,
-        by_review=data.by_review,
+        by_review=data.holds_out_reviews,
         **{**splits, **given},
     )
     records = {split: getattr(corpus, split) for split in SPLITS if getattr(corpus, split)}
@@ -81,7 +81,10 @@ def make_plan(config: Config, given: Mapping[str, Sequence[Record]] | None = Non
     if config.teacher:
         records["train"] = records["train"] + _pseudo_labelled(config, records)
     auxiliary = records["train"][own:]
-    records["train"] = [*joined(records["train"][:own], data.join), *auxiliary]
+    records["train"] = records["train"][:own]
+    if data.whole_reviews:
+        records = {split: as_reviews(members) for split, members in records.items()}
+    records["train"] = [*joined(records["train"], data.join), *auxiliary]
     for split in records.keys() - {"test"}:
         for record in records[split]:
             if len(record.text) > MAX_TEXT_LENGTH:

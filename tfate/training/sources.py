@@ -1,5 +1,7 @@
 """Joining further labelled data to a run's own."""
 
+import functools
+import itertools
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +10,7 @@ from tfate import datasets
 from tfate.config import DataSettings, LabelSource
 from tfate.datasets.catalog import SAMPLES
 from tfate.datasets.conventions import gap_of, masked
+from tfate.datasets.holdout import review_of
 from tfate.formats import read_records
 from tfate.records import Opinion, Record, fingerprint, opinions_are_labelled
 from tfate.storage.files import expand
@@ -57,7 +60,7 @@ def read_source(
     found = as_taught(found, source, data)
     if any(map(gap_of, found)):
         return found, []
-    return datasets.hold_out(found, data.holdout, data.seed, data.by_review)
+    return datasets.hold_out(found, data.holdout, data.seed, data.holds_out_reviews)
 
 
 def joined(records: Sequence[Record], most: int) -> Iterator[Record]:
@@ -74,6 +77,15 @@ def joined(records: Sequence[Record], most: int) -> Iterator[Record]:
         yield held
 
 
+def as_reviews(records: Iterable[Record]) -> list[Record]:
+    """Join the neighbouring texts of each review into one. Texts without a review stay apart."""
+    found: list[Record] = []
+    for (review, _), run in itertools.groupby(records, lambda r: (review_of(r), _masking(r))):
+        texts = list(run)
+        found += texts if review is None else [functools.reduce(_join, texts)]
+    return found
+
+
 def _convention(source: LabelSource) -> str | None:
     return source.convention or (source.name and datasets.describe(source.name).convention)
 
@@ -83,12 +95,13 @@ def _unseen(records: Iterable[Record], splits: Splits) -> list[Record]:
     return [record for record in records if fingerprint(record.text) not in seen]
 
 
-def _can_join(first: Record, second: Record) -> bool:
-    def masking(record: Record) -> tuple[object, ...]:
-        return gap_of(record), opinions_are_labelled(record), record.implicit is None
+def _masking(record: Record) -> tuple[object, ...]:
+    return gap_of(record), opinions_are_labelled(record), record.implicit is None
 
+
+def _can_join(first: Record, second: Record) -> bool:
     short = len(first.text) + len(second.text) <= _JOINED_LENGTH
-    return short and masking(first) == masking(second)
+    return short and _masking(first) == _masking(second)
 
 
 def _join(first: Record, second: Record) -> Record:

@@ -1,7 +1,9 @@
 title: "SoftProto, table 2: three taggers"
 note: >
   After Chen and Qian (EMNLP 2020), with the quick settings. K is the paper's. The paper scores
-  token tags, so its figures compare only roughly.
+  token tags, so its figures compare only roughly. As in the authors' files and code, SoftProtoE
+  leaves a word out of its own oracle words and takes a softmax of their scores. SoftProtoI and
+  Synonym follow the paper's text.
 data: [res16, res15, lap14, res14]
 seeds: [0, 1, 2]
 rows:
@@ -15,7 +17,12 @@ rows:
     set:
       vectors.1.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
       prototypes.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
-      prototypes.lm.training.epochs: 4
+      prototypes.lm: &lm
+        width: 160
+        vectors: sentence-transformers/all-MiniLM-L6-v2
+        training: {epochs: 8, weight_decay: 0.1}
+      prototypes.others_only: true
+      prototypes.weighting: softmax
     by_data: &k {res14: {prototypes.top_k: 7}, res16: {prototypes.top_k: 7}}
     baseline: DE-CNN
     published: {lap14: 83.19, res14: 87.39, res15: 73.27, res16: 76.98}
@@ -39,7 +46,7 @@ rows:
     set:
       vectors.1.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
       prototypes.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
-      prototypes.lm.training.epochs: 4
+      prototypes.lm: *lm
       prototypes.fusion: replace
     by_data: *k
     baseline: DE-CNN
@@ -51,7 +58,9 @@ rows:
     config: softproto_bilstm
     set:
       prototypes.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
-      prototypes.lm.training.epochs: 4
+      prototypes.lm: *lm
+      prototypes.others_only: true
+      prototypes.weighting: softmax
     by_data: *k
     baseline: BiLSTM
     published: {lap14: 74.75, res14: 84.27, res15: 66.06, res16: 69.65}
@@ -71,7 +80,7 @@ rows:
     config: softproto_bilstm
     set:
       prototypes.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
-      prototypes.lm.training.epochs: 4
+      prototypes.lm: *lm
       prototypes.fusion: replace
     by_data: *k
     baseline: BiLSTM
@@ -83,7 +92,9 @@ rows:
     config: softproto_seq2seq
     set:
       prototypes.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
-      prototypes.lm.training.epochs: 4
+      prototypes.lm: *lm
+      prototypes.others_only: true
+      prototypes.weighting: softmax
     by_data: *k
     baseline: Seq2Seq4ATE
     published: {lap14: 80.46, res14: 87.38, res15: 71.99, res16: 76.06}
@@ -103,7 +114,7 @@ rows:
     config: softproto_seq2seq
     set:
       prototypes.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
-      prototypes.lm.training.epochs: 4
+      prototypes.lm: *lm
       prototypes.fusion: replace
     by_data: *k
     baseline: Seq2Seq4ATE

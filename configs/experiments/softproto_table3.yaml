@@ -17,6 +17,11 @@ rows:
     set:
       vectors.1.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
       prototypes.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
-      prototypes.lm.training.epochs: 4
+      prototypes.lm:
+        width: 160
+        vectors: sentence-transformers/all-MiniLM-L6-v2
+        training: {epochs: 8, weight_decay: 0.1}
+      prototypes.others_only: true
+      prototypes.weighting: softmax
     by_data: *k
     published: {lap14: [56.45, 57.16], res14: [48.53, 49.63], res15: [48.53, 49.63], res16: [48.53, 49.63]}

@@ -22,7 +22,12 @@ rows:
     set:
       vectors.1.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
       prototypes.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
-      prototypes.lm.training.epochs: 4
+      prototypes.lm:
+        width: 160
+        vectors: sentence-transformers/all-MiniLM-L6-v2
+        training: {epochs: 8, weight_decay: 0.1}
+      prototypes.others_only: true
+      prototypes.weighting: softmax
     by_data: *k
     baseline: DE-CNN
     published: {lap14: 79.85, res14: 82.22, res15: 76.8, res16: 70.93}

@@ -15,6 +15,7 @@ from tfate.formats import read_records
 from tfate.inference.outputs import read_aspects
 from tfate.lattice.builtin import SpanParser
 from tfate.models.storage import rebuild
+from tfate.prototypes.causal import CausalModel
 from tfate.prototypes.language_models import LanguageModels
 from tfate.storage.stage_file import load_stage
 
@@ -59,6 +60,14 @@ def test_the_config_and_stage_files_are_those_inside_the_export(pipeline):
         assert stored.describe() == exported.describe()
         for name, weight in exported.weights.items():
             np.testing.assert_array_equal(stored.weights[name], weight)
+
+
+def test_a_tuned_gpt2():
+    generator = CausalModel.load(str(STORED / "causal.safetensors"))
+    words = tf.constant([["We", "loved", "the"]])
+    ids, scores = (each.numpy()[0, 1:, 0, 0] for each in generator(words, words != ""))
+    assert [generator.vocabulary[each] for each in ids] == ["loved", "the"]
+    np.testing.assert_allclose(scores, [0.8789, 0.3375], atol=1e-3)
 
 
 def test_a_ledger_of_runs():

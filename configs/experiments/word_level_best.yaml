@@ -1,8 +1,8 @@
 title: The best word-level model
 note: >
-  DE-CNN + SoftProtoE with the three changes to it that each gained on validation data in
-  word_level_options: a CRF, a softmax of the oracle scores, and word dropout. The published figures
-  are those of DE-CNN + SoftProtoE.
+  Table 2's DE-CNN + SoftProtoE with two changes that each gained on validation data in
+  word_level_options: a CRF and word dropout. K is 10 on every set. The published figures are those
+  of DE-CNN + SoftProtoE.
 data: [res16, res15, lap14, res14]
 seeds: [0, 1, 2]
 rows:
@@ -11,7 +11,11 @@ rows:
     set:
       vectors.1.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
       prototypes.text: ["$TFATE_DATA/reviews/{domain}.txt.gz"]
-      prototypes.lm.training.epochs: 4
+      prototypes.lm:
+        width: 160
+        vectors: sentence-transformers/all-MiniLM-L6-v2
+        training: {epochs: 8, weight_decay: 0.1}
+      prototypes.others_only: true
       prototypes.weighting: softmax
       model.head: crf
       model.word_dropout: 0.1

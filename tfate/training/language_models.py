@@ -3,7 +3,6 @@
 import logging
 import shutil
 from collections import Counter
-from functools import partial
 from pathlib import Path
 
 import keras
@@ -29,8 +28,9 @@ from tfate.text.vectors import WordVectors
 from tfate.training.batches import Batches, map_rows
 from tfate.training.corpus import Corpus
 from tfate.training.devices import building, choose_strategy
-from tfate.training.fit import Metric, fit
+from tfate.training.fit import fit
 from tfate.training.order import Order
+from tfate.training.perplexity import perplexity_on
 from tfate.training.progress import run_folder
 
 logger = logging.getLogger(__name__)
@@ -73,7 +73,7 @@ def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -
         strategy = choose_strategy(training)
         with building(training, strategy):
             learner = _Learner(settings, frequencies + 0.01, direction, known)
-        metric = Metric("perplexity", partial(learner.perplexity, held), sign=-1)
+        metric = perplexity_on(held, learner.exact_losses)
         fit(learner, learner.losses, batches, metric, training, strategy, folder / direction)
         perplexity[direction] = round(metric.measure(), 2)
         models[direction] = learner.words if known is None else learner.words.folded(settings)
@@ -137,8 +137,6 @@ class _Learner(keras.Model):
         self.seeds = keras.random.SeedGenerator(settings.training.seed)
         self.chances = counts**0.75 / np.sum(counts**0.75)
         self.built = True
-        signature = [tf.TensorSpec((None, None), dtype) for dtype in (tf.int32, tf.bool)]
-        self._exact_loss = tf.function(self._exact, signature, autograph=False)
 
     def losses(self, ids: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
         """Return each word's loss, with the softmax's denominator estimated from a sample."""
@@ -153,11 +151,8 @@ class _Learner(keras.Model):
         logits = tf.concat([own[:, None], others], axis=1)
         return tf.nn.sparse_softmax_cross_entropy_with_logits(tf.zeros_like(targets), logits)
 
-    def perplexity(self, batches: tf.data.Dataset) -> float:
-        """Return the perplexity per word under the full softmax. `<unk>` counts as a word."""
-        return float(np.exp(np.concatenate([self._exact_loss(*each) for each in batches]).mean()))
-
-    def _exact(self, ids: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+    def exact_losses(self, ids: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+        """Return each word's loss under the full softmax. `<unk>` counts as a word."""
         states, targets = self._predict(ids, mask, training=False)
         return tf.nn.sparse_softmax_cross_entropy_with_logits(targets, self.words.logits(states))
 

@@ -19,8 +19,9 @@ from tfate.text.reviews import Reviews
 from tfate.training.batches import Batches, map_rows
 from tfate.training.corpus import Corpus
 from tfate.training.devices import building, choose_strategy
-from tfate.training.fit import Metric, fit
+from tfate.training.fit import fit
 from tfate.training.order import Order
+from tfate.training.perplexity import perplexity_on
 from tfate.training.progress import run_folder
 
 logger = logging.getLogger(__name__)
@@ -58,22 +59,17 @@ def post_train(reviews: Reviews, settings: PostTrainingSettings, out: Path) -> t
         return tf.nn.sparse_softmax_cross_entropy_with_logits(targets, logits)
 
     held = map_rows(build, corpus.by_length(validation))
-    exact = tf.function(
-        lambda *batch: losses(*batch, training=False), held.element_spec, autograph=False
-    )
-
-    def perplexity() -> float:
-        return float(np.exp(np.concatenate([exact(*batch) for batch in held]).mean()))
+    perplexity = perplexity_on(held, lambda *batch: losses(*batch, training=False))
 
     logger.info("Post-training %s on %d sentences of %s", settings.name, len(train), reviews.name)
-    before = perplexity()
+    before = perplexity.measure()
     order = Order(corpus.lengths[train] + 2, settings.batch_pieces)
     batches = Batches(order, lambda rows: build(tf.gather(train.astype(np.int32), rows)))
-    fit(model, losses, batches, Metric("perplexity", perplexity, -1), training, strategy, folder)
+    fit(model, losses, batches, perplexity, training, strategy, folder)
     terms = list(file_terms([reviews.name, settings.name]))
     save_stage(Pretrained(architecture, model_weights(model)), "encoder", out, terms_of_use=terms)
     shutil.rmtree(folder)
-    return before, perplexity()
+    return before, perplexity.measure()
 
 
 def hide(

@@ -109,10 +109,21 @@ def trials(grid: Grid, path: Path) -> Iterator[Trial]:
             for row in grid.rows:
                 swept = [{row.sweep.key: each} for each in row.sweep.values] if row.sweep else [{}]
                 for value, setting in enumerate(swept):
-                    values = {"data.name": data, "training.seed": seed}
-                    values |= {"data.seed": seed} if grid.vary_holdout else {}
-                    values |= grid.set | row.set | row.by_data.get(data, {}) | setting
-                    yield Trial(row.name, data, value, seed, _config(row, path, data, values))
+                    own = {"data.name": data, "training.seed": seed}
+                    own |= {"data.seed": seed} if grid.vary_holdout else {}
+                    given = grid.set | row.set | row.by_data.get(data, {}) | setting
+                    config = _config(row, path, data, _merged(own, given))
+                    yield Trial(row.name, data, value, seed, config)
+
+
+def _merged(own: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """Return both overrides. A section that is `given` whole keeps the trial's `own` keys."""
+    values = own | given
+    for key, value in own.items():
+        section, name = key.split(".")
+        if isinstance(values.get(section), dict):
+            values[section] = {name: given.get(key, value)} | values[section]
+    return values
 
 
 def _config(row: Row, path: Path, data: str, values: dict[str, Any]) -> Config:

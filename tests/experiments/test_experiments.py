@@ -53,6 +53,16 @@ def calls(monkeypatch):
     return made
 
 
+def test_a_row_that_sets_whole_sections_keeps_its_set_and_seed(tmp_path, calls):
+    sections = {"training": {"epochs": 2}, "data": {"holdout": 20}}
+    rows = [{"name": "whole", "config": "bilstm", "set": sections}]
+    assert run(tmp_path, GRID | {"rows": rows, "vary_holdout": True}) == 0
+    assert [(each.data.name, each.data.seed, each.training.seed) for each in calls] == [
+        (name, seed, seed) for seed in (0, 1) for name in ("res16", "lap14")
+    ]
+    assert {(each.training.epochs, each.data.holdout) for each in calls} == {(2, 20)}
+
+
 def test_a_metric_that_a_finished_run_lacks_does_not_apply(tmp_path, calls):
     assert run(tmp_path, GRID | {"metrics": ["validation.f1"]}, "--data", "lap14") == 0
     assert run(tmp_path, GRID | {"metrics": ["test.coverage.exact"]}, "--data", "res16") == 0
@@ -155,7 +165,7 @@ def test_each_run_of_a_shipped_grid_has_a_config_of_its_own(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("metric", ["validation.f1", "test.f1"])
-def test_a_real_run_is_exported_and_kept_only_if_it_is_tested(tmp_path, tiny, metric):
+def test_a_real_run_is_kept_and_tested_only_if_a_metric_asks(tmp_path, tiny, metric):
     settings = {key: yaml.safe_load(value) for key, value in (each.split("=", 1) for each in tiny)}
     rows = [{"name": "../tiny", "config": "bilstm", "set": settings}]
     grid = {"title": "Real", "data": ["sample"], "metrics": [metric], "rows": rows}
@@ -163,5 +173,6 @@ def test_a_real_run_is_exported_and_kept_only_if_it_is_tested(tmp_path, tiny, me
     assert "| ../tiny | 100.00 (n=1) |" in (tmp_path / "grid.md").read_text()
     result = json.loads((tmp_path / "runs.jsonl").read_text())["result"]
     kept = tmp_path / "models/_tiny/sample/seed_0/1/saved_model.pb"
-    assert ("test" in result) == kept.exists() == (metric == "test.f1")
+    assert ("test" in result) == (metric == "test.f1")
+    assert kept.exists()
     assert result["peak_bytes"] > 1e8

@@ -20,8 +20,8 @@ from tfate.training.plan import make_plan
 def run_trial(config: Config, with_test: bool, scratch: Path, keep: Path | None) -> Result:
     """Train a config and return its measures. An interrupted trial resumes from `scratch`.
 
-    Without `with_test` the test split is never read by the model, and nothing is exported.
-    Otherwise the export becomes a version under `keep`, if that is given.
+    Without `with_test` the test split is never read by the model.
+    The export becomes a version under `keep`, if that is given.
     """
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_run, config, with_test, scratch, keep).result()
@@ -38,10 +38,9 @@ def _run(config: Config, with_test: bool, scratch: Path, keep: Path | None) -> R
     load_tensorflow()
     from tfate.training.run import train
 
-    kept = keep if with_test else None
-    out = kept or scratch / digest(config.model_dump())
-    outcome = train(plan, out, validation_only=not with_test)
-    if not kept:
+    out = keep or scratch / digest(config.model_dump())
+    outcome = train(plan, out, validation_only=not with_test, keep=keep is not None)
+    if not keep:
         shutil.rmtree(out)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return {

@@ -50,18 +50,18 @@ class Outcome:
     measures: dict[str, Any]
 
 
-def train(plan: Plan, out: Path, validation_only: bool = False) -> Outcome:
+def train(plan: Plan, out: Path, validation_only: bool = False, keep: bool = False) -> Outcome:
     """Train, export a new version under `out`, and score that export on raw text.
 
     A run that was killed resumes if it is started again with the same settings, data and frozen
-    stages. With `validation_only`, nothing is exported and the test split is left alone. A model
-    that cannot be exported is scored from its cached features.
+    stages. With `validation_only`, the test split is left alone, and nothing is exported unless
+    `keep` asks for it. A model that is not exported is scored from its cached features.
     """
     with restoring_settings(), on_device(plan.config.training):
-        return _train(plan, out, validation_only)
+        return _train(plan, out, validation_only, keep)
 
 
-def _train(plan: Plan, out: Path, validation_only: bool) -> Outcome:
+def _train(plan: Plan, out: Path, validation_only: bool, keep: bool) -> Outcome:
     pipeline = assemble(plan)
     folder = run_folder(out / "logs", plan.key(), content_key(pipeline))
     if validation_only:
@@ -91,7 +91,7 @@ def _train(plan: Plan, out: Path, validation_only: bool) -> Outcome:
         return {**measures, "scores": {name: each.to_dict() for name, each in scores.items()}}
 
     version = None
-    if validation_only or not plan.config.exportable:
+    if (validation_only and not keep) or not plan.config.exportable:
         for split in sorted(examples.keys() - {"train"}):
             scores[split] = _score(plan, split, examples[split].predict(pipeline))
     else:

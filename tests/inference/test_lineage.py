@@ -44,6 +44,8 @@ def test_research_terms_come_through_parent_teacher_and_parser():
     assert not restricted(terms())
     assert restricted(terms(start_from="semeval"))["lap14"] == "parent"
     assert restricted(terms(teacher={"model": "semeval", "augment": 1}))["lap14"] == "teacher"
+    ensemble = {"model": "ready", "others": ["semeval"], "augment": 1}
+    assert restricted(terms(teacher=ensemble))["lap14"] == "teacher"
     assert restricted(terms(lattice={}))["lap14"] == "parser"
     assert restricted(terms(data={"first_stage": ["res15"]})) == {"res15": None}
 

@@ -9,6 +9,12 @@ from tfate.training.recipe import as_overrides
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--teacher", required=True, metavar="DIR", help="a trained model")
     parser.add_argument(
+        "--with-teacher",
+        action="append",
+        metavar="DIR",
+        help="a further model that votes on the labels; may be repeated",
+    )
+    parser.add_argument(
         "--text", action="append", metavar="FILE", help="unlabelled reviews; may be repeated"
     )
     parser.add_argument(
@@ -19,5 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     flags = {"model": args.teacher, "text": args.text, "augment": args.augment}
+    flags["others"] = args.with_teacher
     args.set += as_overrides({f"teacher.{k}": v for k, v in flags.items() if v is not None})
     train.run(args)

@@ -325,12 +325,17 @@ class PrototypeSettings(Settings):
 
 
 class DistillationSettings(Settings):
-    """A trained model, and the texts that it labels for the first stage."""
+    """A trained model, `others` that vote with it, and the texts to label for the first stage."""
 
     model: str
     text: list[str] = []
     sets: list[DataName] = []
     augment: Natural = 0
+    others: list[str] = []
+
+    @property
+    def models(self) -> list[str]:
+        return [self.model, *self.others]
 
     @model_validator(mode="after")
     def _has_text(self) -> Self:

@@ -35,9 +35,13 @@ _SEMEVAL_TEACHER = "FacebookAI/roberta-base"
 
 def terms_of_use(config: Config) -> list[Entry]:
     """Return the record of a model that is trained now."""
-    models = {"parent": config.start_from, "teacher": config.teacher and config.teacher.model}
+    models = {
+        "parent": [config.start_from] if config.start_from else [],
+        "teacher": config.teacher.models if config.teacher else [],
+    }
     inherited = {
-        role: stored_terms(find_version(expand(name))) for role, name in models.items() if name
+        role: [entry for name in names for entry in stored_terms(find_version(expand(name)))]
+        for role, names in models.items()
     }
     return _gathered(config, inherited)
 

@@ -118,7 +118,8 @@ def _names(data: DataSettings, corpus: Corpus) -> dict[str, str]:
 
 def _pseudo_labelled(config: Config, records: dict[str, list[Record]]) -> list[Record]:
     assert config.teacher
-    find_version(expand(config.teacher.model))
+    for name in config.teacher.models:
+        find_version(expand(name))
     load_tensorflow()
     from tfate.text.reviews import sentence_keys
     from tfate.training.distillation import pseudo_label

@@ -29,3 +29,11 @@ rows:
     config: softproto_decnn
     set: {<<: *authors, vectors.0: {source: spacy, name: en_core_web_lg}}
     baseline: As in the authors' files and code
+  - name: The same, word dropout
+    config: softproto_decnn
+    set: {<<: *authors, model.word_dropout: 0.1}
+    baseline: As in the authors' files and code
+  - name: The same, twice the rate
+    config: softproto_decnn
+    set: {<<: *authors, training.learning_rate: 0.002}
+    baseline: As in the authors' files and code

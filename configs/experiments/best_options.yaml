@@ -8,7 +8,6 @@ metrics: [validation.f1, seconds]
 set:
   data.holdout: 450
   data.by_review: true
-  training.precision: mixed_bfloat16
 rows:
   - {name: best, config: best}
   - name: Neighbouring sentences

@@ -12,8 +12,12 @@ rows:
   - {name: best, config: best}
   - name: Neighbouring sentences
     config: best
-    set: {data.whole_reviews: true, text.context: review, training.batch_size: 4}
+    set: &context {data.whole_reviews: true, text.context: review, training.batch_size: 4}
     baseline: best
+  - name: The same, with layer-wise rates
+    config: best
+    set: {<<: *context, training.layer_decay: 0.85, training.learning_rate: 1.0e-4}
+    baseline: Neighbouring sentences
   - name: Lattice attention
     config: best
     set: {lattice.features: [attention], lattice.labels: [NP]}

@@ -12,6 +12,7 @@ import jax
 import keras
 import numpy as np
 
+from tfate.config import LanguageModelSettings
 from tfate.layers.bilstm import BiLSTM
 from tfate.layers.crf import CRF
 from tfate.layers.decnn import DECNN
@@ -21,6 +22,7 @@ from tfate.layers.lattice import LatticeEmbedding
 from tfate.layers.prototypes import GatingConditioner, PrototypeMixture
 from tfate.layers.seq2seq import Seq2Seq
 from tfate.layers.span_scorer import NO_SPAN, SpanScorer
+from tfate.layers.word_model import WordModel
 
 ROWS, WORDS, WIDTH = 4, 21, 32
 Case = tuple[keras.Layer, list[Any]]
@@ -67,6 +69,7 @@ def cases(random: np.random.Generator) -> dict[str, Case]:
         "Gate": (GatingConditioner(), [words, floats(WIDTH), mask]),
         "Span scorer": (SpanScorer(3, 16), [words, mask]),
         "Encoder with lattice attention": (Encoder(sizes, lattice_layers=[1, 3]), [packs]),
+        "Language model": (WordModel(50, LanguageModelSettings(width=WIDTH)), [rows % 50]),
     }
 
 
@@ -87,7 +90,7 @@ def measure(layer: keras.Layer, inputs: list[Any], random: np.random.Generator) 
         leaves = jax.tree.leaves(outputs(weights, first))
         return sum(jax.numpy.sin(each.clip(-50, 50)).sum() for each in leaves)
 
-    varied = 0 if isinstance(first, dict) else (0, 1)
+    varied = 0 if isinstance(first, dict) or first.dtype == np.int32 else (0, 1)
     return [difference(each, weights, first) for each in (outputs, jax.grad(loss, varied))]
 
 

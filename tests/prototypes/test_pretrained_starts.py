@@ -10,11 +10,11 @@ from tests.prototypes.test_prototypes import DISHES, REVIEWS, named
 from tfate import Extractor
 from tfate.cli import main
 from tfate.config import LanguageModelSettings
+from tfate.layers.word_model import ProjectedWords
 from tfate.prototypes.causal import CausalModel
 from tfate.prototypes.language_models import LanguageModels
 from tfate.storage.stage_file import load_stage
 from tfate.storage.versions import read_metadata
-from tfate.training.language_models import _ProjectedWords
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def reviews(tmp_path):
 def test_folding_the_projection_into_the_embedding_changes_no_answer():
     settings = LanguageModelSettings(width=8, layers=2, heads=2)
     known = np.random.default_rng(0).normal(size=(7, 5)).astype(np.float32)
-    projected, ids = _ProjectedWords(known, settings), np.int32([[2, 6, 3, 1]])
+    projected, ids = ProjectedWords(known, settings), np.int32([[2, 6, 3, 1]])
     plain = projected.folded(settings)
     assert not np.allclose(plain.rows(), projected.embedding.embeddings, atol=0.1)
     np.testing.assert_allclose(

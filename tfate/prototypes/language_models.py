@@ -3,14 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-import keras
-import keras_hub
 import numpy as np
 import tensorflow as tf
-from keras import ops
 
 from tfate.config import LanguageModelSettings
-from tfate.layers.heads import Shape, Tensor, previous
+from tfate.layers.word_model import WordModel
 from tfate.prototypes.generator import OWN_WORD, Generator, best
 from tfate.storage.weights import assign, model_weights, prefixed, under
 
@@ -18,53 +15,6 @@ SPECIAL = ("<s>", "<unk>")
 """The first two words of a vocabulary. Neither is ever an oracle word."""
 UNKNOWN = 1
 DIRECTIONS = ("forward", "backward")
-
-
-class WordModel(keras.Model):
-    """Maps word ids `[B, T]` to the states `[B, T, width]` that predict them from those before."""
-
-    def __init__(self, size: int, settings: LanguageModelSettings) -> None:
-        super().__init__(name="words")
-        self.size, self.width = size, settings.width
-        spread = keras.initializers.RandomNormal(stddev=self.width**-0.5)
-        self.embedding = keras.layers.Embedding(size, self.width, spread, name="embedding")
-        self.positions = keras_hub.layers.SinePositionEncoding(name="positions")
-        self.noise = keras.layers.Dropout(settings.dropout, name="noise")
-        self.blocks = [
-            keras_hub.layers.TransformerDecoder(
-                4 * self.width,
-                settings.heads,
-                settings.dropout,
-                normalize_first=True,
-                name=f"block_{n}",
-            )
-            for n in range(1, settings.layers + 1)
-        ]
-        self.norm = keras.layers.LayerNormalization(name="norm")
-        self.build((None, None))
-
-    def build(self, ids_shape: Shape) -> None:
-        self.embedding.build(ids_shape)
-        for layer in (*self.blocks, self.norm):
-            layer.build((*ids_shape, self.width))
-        self.bias = self.add_weight((self.size,), "zeros", name="bias")
-
-    def call(self, ids: Tensor, training: bool = False) -> Tensor:
-        # Shifted right, behind the id 0 of <s>. Attention is causal, so padding reaches no word.
-        states = self.rows(previous(ids)) * self.width**0.5
-        states = self.noise(states + self.positions(states), training=training)
-        for block in self.blocks:
-            states = block(states, training=training)
-        return self.norm(states)
-
-    def rows(self, ids: Tensor | None = None) -> Tensor:
-        """Return the embeddings of the words `ids`, or of all."""
-        return self.embedding.embeddings if ids is None else self.embedding(ids)
-
-    def logits(self, states: Tensor, ids: Tensor | None = None) -> Tensor:
-        """Score the words `ids`, or all, with the embedding as the output layer."""
-        bias = self.bias if ids is None else ops.take(self.bias, ids, axis=0)
-        return ops.matmul(states, ops.transpose(self.rows(ids))) + bias
 
 
 def in_reading_order(values: tf.Tensor, mask: tf.Tensor, direction: str) -> tf.Tensor:

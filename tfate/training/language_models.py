@@ -3,7 +3,9 @@
 import logging
 import shutil
 from collections import Counter
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import keras
 import numpy as np
@@ -11,13 +13,12 @@ import tensorflow as tf
 
 from tfate.config import LanguageModelSettings, VectorSettings
 from tfate.errors import DataError
-from tfate.layers.heads import Shape
+from tfate.layers.word_model import ProjectedWords, WordModel
 from tfate.prototypes.language_models import (
     DIRECTIONS,
     SPECIAL,
     UNKNOWN,
     LanguageModels,
-    WordModel,
     in_reading_order,
 )
 from tfate.storage.files import cache_dir, digest
@@ -47,9 +48,17 @@ def cached_models(reviews: Reviews, settings: LanguageModelSettings) -> Path:
     return path
 
 
-def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -> dict[str, float]:
-    """Train both directions, write them to `out`, and return their validation perplexities."""
-    folder = run_folder(out.parent, reviews.key(), settings.model_dump())
+class Material(NamedTuple):
+    """What both directions learn from: each word's count, its `known` vector, and the sentences."""
+
+    vocabulary: list[str]
+    counts: np.ndarray
+    known: np.ndarray | None
+    corpus: Corpus
+
+
+def read_material(reviews: Reviews, settings: LanguageModelSettings, folder: Path) -> Material:
+    """Choose the vocabulary, and write the sentences as its ids under `folder`."""
     counts = Counter(word for sentence in reviews for word in sentence)
     # Words seen once stay unknown, so that the model learns how often to expect an unknown word.
     common = [word for word, count in counts.most_common(settings.vocabulary) if count > 1]
@@ -62,7 +71,13 @@ def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -
     folder.mkdir(parents=True, exist_ok=True)
     index = {word: number for number, word in enumerate(vocabulary)}
     sentences = ((words, [index.get(word, UNKNOWN) for word in words]) for words in reviews)
-    corpus = Corpus.write(sentences, folder / "ids")
+    return Material(vocabulary, frequencies + 0.01, known, Corpus.write(sentences, folder / "ids"))
+
+
+def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -> dict[str, float]:
+    """Train both directions, write them to `out`, and return their validation perplexities."""
+    folder = run_folder(out.parent, reviews.key(), settings.model_dump())
+    vocabulary, counts, known, corpus = read_material(reviews, settings, folder)
     train, validation = corpus.split(settings.holdout, reviews.name)
     order = Order(corpus.lengths[train])
     batches = Batches(order, lambda rows: corpus.read(tf.gather(train, rows)))
@@ -72,14 +87,28 @@ def train_models(reviews: Reviews, settings: LanguageModelSettings, out: Path) -
         logger.info("Training the %s LM on %d sentences of %s", direction, len(train), reviews.name)
         strategy = choose_strategy(training)
         with building(training, strategy):
-            learner = _Learner(settings, frequencies + 0.01, direction, known)
-        metric = perplexity_on(held, learner.exact_losses)
+            learner = _Learner(settings, counts, direction, known)
+        words = learner.words
+        metric = perplexity_on(held, partial(exact_losses, words, direction))
         fit(learner, learner.losses, batches, metric, training, strategy, folder / direction)
         perplexity[direction] = round(metric.measure(), 2)
-        models[direction] = learner.words if known is None else learner.words.folded(settings)
+        models[direction] = words if known is None else words.folded(settings)
     save_stage(LanguageModels(settings, vocabulary, models, perplexity), "lm", out)
     shutil.rmtree(folder)
     return perplexity
+
+
+def exact_losses(words: WordModel, direction: str, ids: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
+    """Return each word's loss under the full softmax. `<unk>` counts as a word."""
+    states, targets = _predict(words, direction, ids, mask, training=False)
+    return tf.nn.sparse_softmax_cross_entropy_with_logits(targets, words.logits(states))
+
+
+def _predict(
+    words: WordModel, direction: str, ids: tf.Tensor, mask: tf.Tensor, training: bool
+) -> tuple[tf.Tensor, tf.Tensor]:
+    ids, places = in_reading_order(ids, mask, direction), tf.where(mask)
+    return tf.gather_nd(words(ids, training=training), places), tf.gather_nd(ids, places)
 
 
 def _pretrained_vectors(name: str, words: list[str]) -> np.ndarray:
@@ -89,37 +118,8 @@ def _pretrained_vectors(name: str, words: list[str]) -> np.ndarray:
     return np.pad(vectors - vectors.mean(axis=0), [(len(SPECIAL), 0), (0, 0)])
 
 
-class _ProjectedWords(WordModel):
-    """A model whose embedding is a correction to a learnt projection of `known` vectors.
-
-    What it learns of one word thus carries over to similar words that the text seldom has.
-    """
-
-    def __init__(self, known: np.ndarray, settings: LanguageModelSettings) -> None:
-        self.known = tf.constant(known)  # The parent's constructor calls `build`, which reads it.
-        super().__init__(len(known), settings)
-
-    def build(self, ids_shape: Shape) -> None:
-        super().build(ids_shape)
-        spread = keras.initializers.RandomNormal(stddev=self.width**-0.5)
-        shape = (self.known.shape[1], self.width)
-        self.projection = self.add_weight(shape, spread, name="projection")
-        self.embedding.embeddings.assign(0.2 * self.embedding.embeddings)
-
-    def rows(self, ids: tf.Tensor | None = None) -> tf.Tensor:
-        known = self.known if ids is None else tf.gather(self.known, ids)
-        return super().rows(ids) + tf.matmul(known, self.projection)
-
-    def folded(self, settings: LanguageModelSettings) -> WordModel:
-        """Return a plain model that gives the same answers without the vectors."""
-        plain = WordModel(self.size, settings)
-        plain.set_weights([each.numpy() for each in self.weights if each is not self.projection])
-        plain.embedding.embeddings.assign(self.rows())
-        return plain
-
-
 class _Learner(keras.Model):
-    """One direction's model with its losses."""
+    """One direction's model with its training loss."""
 
     def __init__(
         self,
@@ -131,7 +131,7 @@ class _Learner(keras.Model):
         super().__init__()
         self.direction = direction
         self.words = (
-            WordModel(len(counts), settings) if known is None else _ProjectedWords(known, settings)
+            WordModel(len(counts), settings) if known is None else ProjectedWords(known, settings)
         )
         self.words.bias.assign(np.log(counts / counts.sum()))
         self.seeds = keras.random.SeedGenerator(settings.training.seed)
@@ -140,7 +140,7 @@ class _Learner(keras.Model):
 
     def losses(self, ids: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
         """Return each word's loss, with the softmax's denominator estimated from a sample."""
-        states, targets = self._predict(ids, mask, training=True)
+        states, targets = _predict(self.words, self.direction, ids, mask, training=True)
         draws = keras.random.uniform((_RIVALS,), seed=self.seeds)
         rivals = tf.searchsorted(np.cumsum(self.chances)[:-1], draws)
         others = self.words.logits(states, rivals)
@@ -150,13 +150,3 @@ class _Learner(keras.Model):
         own += tf.gather(self.words.bias, targets)
         logits = tf.concat([own[:, None], others], axis=1)
         return tf.nn.sparse_softmax_cross_entropy_with_logits(tf.zeros_like(targets), logits)
-
-    def exact_losses(self, ids: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
-        """Return each word's loss under the full softmax. `<unk>` counts as a word."""
-        states, targets = self._predict(ids, mask, training=False)
-        return tf.nn.sparse_softmax_cross_entropy_with_logits(targets, self.words.logits(states))
-
-    def _predict(self, ids: tf.Tensor, mask: tf.Tensor, training: bool) -> tuple[tf.Tensor, ...]:
-        ids, places = in_reading_order(ids, mask, self.direction), tf.where(mask)
-        states = self.words(ids, training=training)
-        return tf.gather_nd(states, places), tf.gather_nd(ids, places)

@@ -1,5 +1,10 @@
+import contextlib
 import csv
 import json
+import os
+import signal
+import subprocess
+import sys
 
 import pytest
 import yaml
@@ -176,3 +181,21 @@ def test_a_real_run_is_kept_and_tested_only_if_a_metric_asks(tmp_path, tiny, met
     assert ("test" in result) == (metric == "test.f1")
     assert kept.exists()
     assert result["peak_bytes"] > 1e8
+
+
+@pytest.mark.slow
+def test_a_killed_grid_leaves_no_training_behind(tmp_path, tiny):
+    settings = {key: yaml.safe_load(value) for key, value in (each.split("=", 1) for each in tiny)}
+    rows = [{"name": "endless", "config": "bilstm", "set": settings | {"training.epochs": 20_000}}]
+    grid = tmp_path / "grid.yaml"
+    grid.write_text(yaml.safe_dump({"title": "Killed", "data": ["sample"], "rows": rows}))
+    command = [sys.executable, "-m", "tfate", "experiment", grid, "--out", tmp_path]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)
+    try:
+        assert any(b"epoch 1/" in line for line in process.stderr)
+        process.terminate()
+        # The pipe closes only when every process that writes to it has ended.
+        assert b"epoch 20000/" not in process.communicate(timeout=60)[1]
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)

@@ -3,9 +3,11 @@
 import gc
 import logging
 import multiprocessing
+import os
 import resource
 import shutil
 import sys
+import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -23,8 +25,20 @@ def run_trial(config: Config, with_test: bool, scratch: Path, keep: Path | None)
     Without `with_test` the test split is never read by the model.
     The export becomes a version under `keep`, if that is given.
     """
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_parent) as pool:
         return pool.submit(_run, config, with_test, scratch, keep).result()
+
+
+def _end_with_parent() -> None:
+    """Stop this process when its parent is killed, after which no one could record the result."""
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _run(config: Config, with_test: bool, scratch: Path, keep: Path | None) -> Result:

@@ -3,7 +3,7 @@ note: >
   Each seed holds out another 450 sentences. The test sets are not read. The oracle words come from
   distilgpt2, after one epoch of `tfate train-causal` on 6,000 sentences of the domain's reviews.
 data: [res16]
-seeds: [0, 1, 2]
+seeds: [0, 1]
 vary_holdout: true
 metrics: [validation.f1]
 set:

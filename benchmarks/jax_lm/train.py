@@ -18,8 +18,8 @@ from tfate.storage.weights import weight_name
 from tfate.training.order import Order
 
 RIVALS = 512
-WIDTHS = (16, 32, 128)
-"""A batch is padded to one of these, since JAX compiles each shape anew."""
+WIDTHS = (*range(6, 42, 3), 48, 64, 128) if jax.default_backend() == "cpu" else (16, 32, 128)
+"""A batch is padded to one of these. JAX compiles each shape anew, and a CPU pays for padding."""
 
 
 def as_rows(ids: np.ndarray, lengths: np.ndarray, direction: str) -> np.ndarray:
@@ -101,7 +101,8 @@ def main(config: str, folder: str, direction: str, *overrides: str) -> None:
         print(f"epoch {number}: {perplexity:.2f}, {time.monotonic() - began:.0f} s", flush=True)
     for variable, value in zip(variables, weights, strict=True):
         variable.assign(value)
-    plain = {weight_name(each): np.float16(each) for each in model.folded(settings).weights}
+    folded = model.folded(settings).weights
+    plain: dict[str, Any] = {weight_name(each): np.float16(each) for each in folded}
     np.savez(Path(folder, f"{direction}.npz"), **plain)
 
 

@@ -29,12 +29,12 @@ rows:
   - name: Self-training
     config: best
     set: &taught
-      teacher.model: $TEACHERS/best/{data}/seed_0
+      teacher.model: $TEACHERS/best/{data}/seed_1
       teacher.text: [$TEACHERS/reviews.txt]
     baseline: best
-  - name: An ensemble of three, distilled
+  - name: An ensemble of two, distilled
     config: best
     set:
       <<: *taught
-      teacher.others: ["$TEACHERS/best/{data}/seed_1", "$TEACHERS/best/{data}/seed_2"]
+      teacher.others: ["$TEACHERS/best/{data}/seed_2"]
     baseline: best

@@ -1,4 +1,4 @@
-"""SoftProto's language models, trained on an accelerator that has JAX and no TensorFlow.
+"""SoftProto's language models, trained under JAX, which also runs where TensorFlow does not.
 
     python -m benchmarks.jax_lm.prepare CONFIG REVIEWS FOLDER
     KERAS_BACKEND=jax python -m benchmarks.jax_lm.train CONFIG FOLDER forward
@@ -6,7 +6,7 @@
     python -m benchmarks.jax_lm.collect CONFIG FOLDER OUT
 
 The model, the hold-out, the batches and the loss are those of `tfate train-lm`, and CONFIG holds
-its settings. Only `train` runs on the accelerator. It needs JAX and Optax.
+its settings. `train` needs JAX and Optax, and the other two need TensorFlow.
 """
 
 from pathlib import Path

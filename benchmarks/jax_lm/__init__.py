@@ -1,4 +1,4 @@
-"""SoftProto's language models, trained under JAX, which also runs where TensorFlow does not.
+"""SoftProto's language models, trained under JAX, one direction at a time.
 
     python -m benchmarks.jax_lm.prepare CONFIG REVIEWS FOLDER
     KERAS_BACKEND=jax python -m benchmarks.jax_lm.train CONFIG FOLDER forward
@@ -6,7 +6,7 @@
     python -m benchmarks.jax_lm.collect CONFIG FOLDER OUT
 
 The model, the hold-out, the batches and the loss are those of `tfate train-lm`, and CONFIG holds
-its settings. `train` needs JAX and Optax, and the other two need TensorFlow.
+its settings. `train` needs JAX and Optax beside tfate.
 """
 
 from pathlib import Path
